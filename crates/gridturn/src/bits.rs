@@ -1,0 +1,97 @@
+//! One bit for each cell of a grid, read 64 cells at a time.
+
+use crate::Cell;
+use crate::error::Result;
+use crate::memory;
+
+/// A set of cells. Every cell off the map reads as absent.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Bits {
+    rows: usize,
+    cols: usize,
+    /// Words to a row. Each row has an empty word at either end, so a read may overhang it.
+    stride: usize,
+    words: Vec<u64>,
+}
+
+impl Bits {
+    pub fn empty(rows: usize, cols: usize) -> Result<Bits> {
+        let stride = cols.div_ceil(64) + 2;
+        let words = memory::filled(rows * stride, 0)?;
+        Ok(Bits { rows, cols, stride, words })
+    }
+
+    /// The cells for which `member` holds, given one value for each cell in row order.
+    pub fn collect<T: Copy>(cols: usize, values: &[T], member: impl Fn(T) -> bool) -> Result<Bits> {
+        let mut bits = Bits::empty(values.len() / cols, cols)?;
+        for (words, row) in bits.words.chunks_mut(bits.stride).zip(values.chunks(cols)) {
+            for (word, chunk) in words[1..].iter_mut().zip(row.chunks(64)) {
+                let mut bytes = [0; 64];
+                for (byte, &value) in bytes.iter_mut().zip(chunk) {
+                    *byte = u8::from(member(value));
+                }
+                // The product gathers the low bit of each of eight bytes into the top byte.
+                let pack = |eight| {
+                    (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+                };
+                let eights = bytes.as_chunks::<8>().0;
+                *word = u64::from_le_bytes(std::array::from_fn(|i| pack(eights[i])));
+            }
+        }
+        Ok(bits)
+    }
+
+    pub fn full(rows: usize, cols: usize) -> Result<Bits> {
+        let mut bits = Bits::empty(rows, cols)?;
+        for words in bits.words.chunks_mut(bits.stride) {
+            for (word, first) in words[1..].iter_mut().zip((0..cols).step_by(64)) {
+                *word = u64::MAX >> (first + 64).saturating_sub(cols);
+            }
+        }
+        Ok(bits)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.rows
+            && cell.col < self.cols
+            && self.words[cell.row * self.stride + 1 + cell.col / 64] >> (cell.col % 64) & 1 == 1
+    }
+
+    /// `cell` must be on the map.
+    pub fn set(&mut self, cell: Cell, member: bool) {
+        let word = &mut self.words[cell.row * self.stride + 1 + cell.col / 64];
+        *word = *word & !(1 << (cell.col % 64)) | u64::from(member) << (cell.col % 64);
+    }
+
+    /// Replaces each word by `merge` of it and the same word of `other`, which has the same shape.
+    pub fn merge(&mut self, other: &Bits, merge: impl Fn(u64, u64) -> u64) {
+        for (word, &other) in self.words.iter_mut().zip(&other.words) {
+            *word = merge(*word, other);
+        }
+    }
+
+    /// The 64 cells that run east from `first`, lowest bit first.
+    #[inline]
+    pub fn strip(&self, first: Cell) -> u64 {
+        let bit = first.col.wrapping_add(64);
+        if first.row >= self.rows || bit >= self.cols + 64 {
+            return 0;
+        }
+        let at = first.row * self.stride + bit / 64;
+        let pair = &self.words[at..at + 2];
+        ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (bit % 64)) as u64
+    }
+
+    /// The 8×8 cells from `corner` on, a byte to a row.
+    #[inline]
+    pub fn block(&self, corner: Cell) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|row| {
+            self.strip(corner.shifted((row as isize, 0))) as u8
+        }))
+    }
+}

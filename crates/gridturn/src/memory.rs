@@ -1,0 +1,102 @@
+//! Allocation that fails with an error, and the budget that a router's work draws on.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::error::{Error, Result};
+
+fn refused<T>(len: usize) -> Error {
+    Error::Memory { needed: (len as u64).saturating_mul(size_of::<T>() as u64), budget: None }
+}
+
+/// Like `vec![value; len]`, with an error in place of an abort.
+pub(crate) fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| refused::<T>(len))?;
+    values.resize(len, value);
+    Ok(values)
+}
+
+/// A vector of zeros, whose pages the system supplies only as they are touched.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
+    bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refused::<T>(len))
+}
+
+/// The bytes that all the work of one router may hold at once.
+#[derive(Debug)]
+pub(crate) struct Budget {
+    limit: u64,
+    used: AtomicU64,
+}
+
+impl Budget {
+    pub fn new(limit: u64) -> Arc<Budget> {
+        let used = AtomicU64::new(0);
+        Arc::new(Budget { limit, used })
+    }
+
+    pub fn limit(&self) -> u64 {
+        self.limit
+    }
+
+    /// Fails where `bytes` could not be had even with nothing else held.
+    pub fn admit(&self, bytes: u64) -> Result<()> {
+        match bytes <= self.limit {
+            true => Ok(()),
+            false => Err(Error::Memory { needed: bytes, budget: Some(self.limit) }),
+        }
+    }
+}
+
+/// A share of a budget, which goes back when it is dropped.
+pub(crate) struct Lease {
+    budget: Arc<Budget>,
+    bytes: u64,
+}
+
+impl Lease {
+    pub fn new(budget: &Arc<Budget>) -> Lease {
+        Lease { budget: Arc::clone(budget), bytes: 0 }
+    }
+
+    /// Accounts for `len` more values of type `T`.
+    pub fn take<T>(&mut self, len: usize) -> Result<()> {
+        let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
+        self.budget.admit(bytes)?;
+        self.bytes += bytes;
+        self.budget.admit(self.budget.used.fetch_add(bytes, Relaxed).saturating_add(bytes))
+    }
+
+    pub fn filled<T: Clone>(&mut self, len: usize, value: T) -> Result<Vec<T>> {
+        self.take::<T>(len)?;
+        filled(len, value).map_err(|_| self.refusal())
+    }
+
+    pub fn zeroed<T: bytemuck::Zeroable>(&mut self, len: usize) -> Result<Vec<T>> {
+        self.take::<T>(len)?;
+        zeroed(len).map_err(|_| self.refusal())
+    }
+
+    /// Appends to a vector that grows only through this lease.
+    #[inline]
+    pub fn push<T>(&mut self, values: &mut Vec<T>, value: T) -> Result<()> {
+        if values.len() == values.capacity() {
+            let more = values.len().max(16);
+            self.take::<T>(more)?;
+            values.try_reserve_exact(more).map_err(|_| self.refusal())?;
+        }
+        values.push(value);
+        Ok(())
+    }
+
+    /// The error for an allocation that the budget allowed and the system did not.
+    pub fn refusal(&self) -> Error {
+        Error::Memory { needed: self.budget.used.load(Relaxed), budget: None }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.budget.used.fetch_sub(self.bytes, Relaxed);
+    }
+}

@@ -1,0 +1,254 @@
+//! The questions that a router takes.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::rules::named;
+use crate::{Cell, Error, Pose, Watch};
+
+/// The ends and waypoints of a route, for `route`, `routes`, `corridor` and `check`.
+///
+/// An end that is not given is the grid's markers, else the rules' default, else the top-left
+/// or the bottom-right cell.
+///
+/// ```
+/// use gridturn::{Heading, Query};
+///
+/// let query = Query::new().from((3, 7, Heading::E)).via((50, 50)).to((90, 410));
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Query {
+    pub(crate) starts: Vec<Pose>,
+    pub(crate) goals: Vec<Pose>,
+    pub(crate) via: Vec<Cell>,
+    pub(crate) closest: bool,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) watch: Watch,
+}
+
+impl Query {
+    /// A query between the default ends.
+    pub fn new() -> Query {
+        Query::default()
+    }
+
+    /// Adds a start. With several, a route may begin at any of them.
+    pub fn from(mut self, start: impl Into<Pose>) -> Query {
+        self.starts.push(start.into());
+        self
+    }
+
+    /// Adds a goal. With several, a route may end at any of them.
+    pub fn to(mut self, goal: impl Into<Pose>) -> Query {
+        self.goals.push(goal.into());
+        self
+    }
+
+    /// Adds a waypoint, to be passed after those already given.
+    pub fn via(mut self, waypoint: impl Into<Cell>) -> Query {
+        self.via.push(waypoint.into());
+        self
+    }
+
+    /// Where no goal can be reached, lets a route end at the reachable cell nearest to one.
+    pub fn closest(mut self, closest: bool) -> Query {
+        self.closest = closest;
+        self
+    }
+
+    /// Forces the search that finds a route.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Query {
+        self.algorithm = algorithm;
+        self
+    }
+
+    /// Reports progress to `watch`, which may cancel the work.
+    pub fn watch(mut self, watch: Watch) -> Query {
+        self.watch = watch;
+        self
+    }
+}
+
+named! {
+    /// A way to search for a route. Each returns an optimum under any rules.
+    Algorithm {
+        /// The fastest for the question.
+        #[default]
+        Auto = "auto",
+        /// Vector sweeps inside 8×8 tiles, which are taken cheapest first.
+        Sweep = "sweep",
+        /// A* over cells and headings.
+        AStar = "astar",
+        /// Dijkstra's algorithm over cells and headings.
+        Dijkstra = "dijkstra",
+        /// A label-correcting search with a plain queue.
+        Bfs = "bfs",
+        /// Depth-first branch and bound, which suits small boards only.
+        Dfs = "dfs",
+    }
+}
+
+/// How `routes` spreads its queries.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Batch {
+    pub(crate) threads: usize,
+    pub(crate) watch: Watch,
+}
+
+impl Batch {
+    /// A batch on every core.
+    pub fn new() -> Batch {
+        Batch::default()
+    }
+
+    /// Uses at most this many threads; 0 means one for each core.
+    pub fn threads(mut self, threads: usize) -> Batch {
+        self.threads = threads;
+        self
+    }
+
+    /// Reports the queries done to `watch`, which may cancel the rest.
+    pub fn watch(mut self, watch: Watch) -> Batch {
+        self.watch = watch;
+        self
+    }
+}
+
+/// Which cost field to compute, for `field` and `fields`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct FieldQuery {
+    pub(crate) ends: Vec<Pose>,
+    pub(crate) to_goals: bool,
+    pub(crate) by_heading: bool,
+    pub(crate) max_cost: f64,
+    pub(crate) batch: Batch,
+}
+
+impl FieldQuery {
+    /// The cost from each cell to these goals. With none, the default goals of a [`Query`].
+    pub fn to(goals: impl IntoIterator<Item = impl Into<Pose>>) -> FieldQuery {
+        FieldQuery { to_goals: true, ..FieldQuery::from(goals) }
+    }
+
+    /// The cost from these starts to each cell. With none, the default starts of a [`Query`].
+    pub fn from(starts: impl IntoIterator<Item = impl Into<Pose>>) -> FieldQuery {
+        FieldQuery {
+            ends: starts.into_iter().map(Into::into).collect(),
+            to_goals: false,
+            by_heading: false,
+            max_cost: f64::INFINITY,
+            batch: Batch::new(),
+        }
+    }
+
+    /// Gives a cost for each heading in each cell.
+    pub fn by_heading(mut self, by_heading: bool) -> FieldQuery {
+        self.by_heading = by_heading;
+        self
+    }
+
+    /// Stops at this cost: whatever is dearer has no route.
+    pub fn max_cost(mut self, max_cost: f64) -> FieldQuery {
+        self.max_cost = max_cost;
+        self
+    }
+
+    /// Lets `fields` use at most this many threads; 0, the default, means one for each core.
+    pub fn threads(mut self, threads: usize) -> FieldQuery {
+        self.batch.threads = threads;
+        self
+    }
+
+    /// Reports progress to `watch`, which may cancel the work.
+    pub fn watch(mut self, watch: Watch) -> FieldQuery {
+        self.batch.watch = watch;
+        self
+    }
+}
+
+/// Which routes to count, for `count` and `sample`. The ends default as in a [`Query`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct CountQuery {
+    pub(crate) start: Option<Pose>,
+    pub(crate) goal: Option<Pose>,
+    pub(crate) cheapest: bool,
+    /// `None` leaves the choice to the rules.
+    pub(crate) modulus: Option<Option<u64>>,
+    pub(crate) watch: Watch,
+}
+
+impl CountQuery {
+    /// All routes between the default ends, by the rules' modulus if they have one.
+    pub fn new() -> CountQuery {
+        CountQuery::default()
+    }
+
+    /// Sets the start.
+    pub fn from(mut self, start: impl Into<Pose>) -> CountQuery {
+        self.start = Some(start.into());
+        self
+    }
+
+    /// Sets the goal.
+    pub fn to(mut self, goal: impl Into<Pose>) -> CountQuery {
+        self.goal = Some(goal.into());
+        self
+    }
+
+    /// Counts only the routes of the least cost.
+    pub fn cheapest(mut self, cheapest: bool) -> CountQuery {
+        self.cheapest = cheapest;
+        self
+    }
+
+    /// Counts modulo a number from 1 to 2⁶³, or exactly for `None`, whatever the rules say.
+    pub fn modulus(mut self, modulus: Option<u64>) -> CountQuery {
+        self.modulus = Some(modulus);
+        self
+    }
+
+    /// Reports progress to `watch`, which may cancel the work.
+    pub fn watch(mut self, watch: Watch) -> CountQuery {
+        self.watch = watch;
+        self
+    }
+}
+
+/// How much dearer than the best a route in a corridor may be. As text: `40` or `2%`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Margin {
+    /// By this cost. Zero gives the cheapest routes alone.
+    Cost(f64),
+    /// By this many hundredths of the best cost.
+    Percent(f64),
+}
+
+impl FromStr for Margin {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Margin, Error> {
+        match text.trim().strip_suffix('%') {
+            Some(percent) => percent.trim().parse().map(Margin::Percent),
+            None => text.trim().parse().map(Margin::Cost),
+        }
+        .map_err(|_| {
+            Error::input(format!(
+                "{text:?} is not a margin: write a cost such as 40, or a share such as 2%"
+            ))
+        })
+    }
+}
+
+impl fmt::Display for Margin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Margin::Cost(cost) => write!(f, "{cost}"),
+            Margin::Percent(percent) => write!(f, "{percent}%"),
+        }
+    }
+}

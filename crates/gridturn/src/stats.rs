@@ -1,0 +1,53 @@
+//! What an answer took.
+
+use std::fmt;
+
+use fearless_simd::Level;
+
+/// The engine that gave an answer and the work that it did. As text it is one line for a person.
+#[derive(Clone, Copy, Debug)]
+pub struct Stats {
+    engine: &'static str,
+    work: u64,
+    unit: &'static str,
+    /// The instruction set and the bits to a lane, for an engine that uses vectors.
+    vectors: Option<(Level, u32)>,
+}
+
+impl Stats {
+    pub(crate) const NO_SEARCH: Stats = Stats::new("none", 0, "searches");
+
+    pub(crate) const fn new(engine: &'static str, work: u64, unit: &'static str) -> Stats {
+        Stats { engine, work, unit, vectors: None }
+    }
+
+    pub(crate) fn on_vectors(self, level: Level, bits: u32) -> Stats {
+        Stats { vectors: Some((level, bits)), ..self }
+    }
+
+    pub(crate) fn with_work(self, work: u64) -> Stats {
+        Stats { work, ..self }
+    }
+
+    /// The engine's name, such as `sweep`, `dijkstra` or `wavefront`; `none` where no search was needed.
+    pub fn engine(&self) -> &str {
+        self.engine
+    }
+
+    /// The work done, in the engine's own unit: tile visits, states expanded or cells counted.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.engine)?;
+        if let Some((level, bits)) = self.vectors {
+            let level = format!("{level:?}").to_uppercase().replace('_', ".");
+            let name = level.split('(').next().unwrap_or_default();
+            write!(f, " ({name}, {bits}-bit lanes)")?;
+        }
+        write!(f, ": {} {}", self.work, self.unit)
+    }
+}
