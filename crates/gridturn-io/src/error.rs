@@ -1,0 +1,95 @@
+//! Why a file could not be read or written.
+
+use std::{fmt, io};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure to read or write. Its text names the file, the line, the cause and the flag that
+/// would mend it; the wording may change.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    file: Option<String>,
+    line: Option<usize>,
+    cause: String,
+}
+
+/// What sort of failure an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file or an option that makes no sense, or that uses a feature which is not supported.
+    Input,
+    /// A size beyond a fixed limit.
+    Limit,
+    /// More memory than the budget or the system gives.
+    Memory,
+    /// The operating system refused.
+    Os(io::ErrorKind),
+}
+
+impl Error {
+    /// What sort of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The file at fault, where there is one.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// The line at fault, counted from 1, where there is one.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Error {
+        Error { kind, file: None, line: None, cause: cause.to_string() }
+    }
+
+    pub(crate) fn input(cause: impl fmt::Display) -> Error {
+        Error::new(ErrorKind::Input, cause)
+    }
+
+    pub(crate) fn os(error: io::Error) -> Error {
+        Error::new(ErrorKind::Os(error.kind()), error)
+    }
+
+    /// Names the file, unless a call further in already has.
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Error {
+        self.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    /// Names the line, unless a call further in already has.
+    pub(crate) fn at_line(mut self, line: usize) -> Error {
+        self.line.get_or_insert(line);
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(f, "{file}: ")?;
+        }
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<gridturn::Error> for Error {
+    fn from(error: gridturn::Error) -> Error {
+        let kind = match error {
+            gridturn::Error::Limit { .. } => ErrorKind::Limit,
+            gridturn::Error::Memory { .. } => ErrorKind::Memory,
+            _ => ErrorKind::Input,
+        };
+        Error::new(kind, error)
+    }
+}

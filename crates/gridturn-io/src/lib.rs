@@ -1,0 +1,25 @@
+//! Maps, queries, routes and rules from files, and results to files, for [`gridturn`].
+//!
+//! ```
+//! use gridturn_io::{ReadOptions, read};
+//!
+//! let map = read(b"S.#\n..G\n", "example", &ReadOptions::new())?;
+//! assert!(map.grid().is_wall((0, 2)));
+//! # Ok::<(), gridturn_io::Error>(())
+//! ```
+#![allow(dead_code)]
+
+mod error;
+mod georef;
+mod map;
+mod memory;
+mod read;
+
+pub use error::{Error, ErrorKind};
+pub use georef::{GeoKeys, Georef};
+pub use map::{Coordinates, Map};
+pub use memory::available_memory;
+pub use read::{
+    Cells, Format, Legend, QueryFile, QueryLine, ReadOptions, RouteFile, Separator, Unknown, load,
+    load_queries, load_route, load_rules, read, read_queries, read_route, read_rules,
+};

@@ -1,0 +1,101 @@
+//! A grid, with what its file said about it.
+
+use std::path::PathBuf;
+
+use gridturn::{Cell, Grid, Pose};
+
+use crate::Georef;
+use crate::error::{Error, Result};
+
+/// A grid, its place in the world, and what there is to say about how it was read.
+#[derive(Clone, Debug)]
+pub struct Map {
+    grid: Grid,
+    georef: Option<Georef>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) sources: Vec<PathBuf>,
+}
+
+/// How positions are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Coordinates {
+    /// `ROW,COL`, counted from 0 at the top left.
+    #[default]
+    Cells,
+    /// `X,Y` in the map's own units.
+    World,
+}
+
+impl Map {
+    /// A map that came from no file. The grid is kept as it is, its cell size included.
+    pub fn new(grid: Grid, georef: Option<Georef>) -> Map {
+        Map { grid, georef, notes: Vec::new(), sources: Vec::new() }
+    }
+
+    /// The cells.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The cells, without the rest.
+    pub fn into_grid(self) -> Grid {
+        self.grid
+    }
+
+    /// Where the map lies in the world, if its file says.
+    pub fn georef(&self) -> Option<&Georef> {
+        self.georef.as_ref()
+    }
+
+    /// What the user should be told: lines that were skipped, other possible readings, and
+    /// cells that are not square. Each note names its file.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Every file that the map was read from, such as a ROS map and its image.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
+    /// The cell that holds X,Y. It is an error if that is off the map, or if the map has no
+    /// place in the world.
+    pub fn cell_at(&self, x: f64, y: f64) -> Result<Cell> {
+        let georef = self.world()?;
+        let (rows, cols) = (self.grid.rows(), self.grid.cols());
+        georef.to_cell(x, y).filter(|cell| cell.row < rows && cell.col < cols).ok_or_else(|| {
+            let (left, top) = georef.point(0.0, 0.0);
+            let (right, bottom) = georef.point(rows as f64, cols as f64);
+            let [left, top, right, bottom] =
+                [left, top, right, bottom].map(|v| (v * 1e6).round() / 1e6);
+            Error::input(format!(
+                "{x},{y} is off the map, whose top-left corner is at {left},{top} and whose \
+                 bottom-right is at {right},{bottom}; with --world the order is X,Y"
+            ))
+        })
+    }
+
+    /// Reads `ROW,COL` or `X,Y`, with or without a `,HEADING` after it.
+    pub fn parse_pose(&self, text: &str, coordinates: Coordinates) -> Result<Pose> {
+        if coordinates == Coordinates::Cells {
+            return Ok(text.parse()?);
+        }
+        let mut parts = text.trim().trim_matches(['(', ')', '[', ']']).splitn(3, ',');
+        let mut number = || parts.next().and_then(|part| part.trim().parse().ok());
+        let (x, y) = number().zip(number()).ok_or_else(|| {
+            Error::input(format!(
+                "{text:?} is not a position: with --world, write X,Y or X,Y,HEADING"
+            ))
+        })?;
+        Ok(Pose { cell: self.cell_at(x, y)?, heading: parts.next().map(str::parse).transpose()? })
+    }
+
+    pub(crate) fn world(&self) -> Result<&Georef> {
+        self.georef().ok_or_else(|| {
+            Error::input(
+                "--world needs a map that has coordinates: a ROS map, an ESRI ASCII grid or a GeoTIFF",
+            )
+        })
+    }
+}

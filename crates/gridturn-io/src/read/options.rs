@@ -1,0 +1,181 @@
+//! The choices that a user can make about how a map is read.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Legend;
+use crate::Error;
+
+/// How to read a map. The defaults tell all that they can from the content.
+///
+/// ```
+/// use gridturn_io::{Cells, ReadOptions};
+///
+/// let options = ReadOptions::new().cells(Cells::Weights).nodata(-9999.0);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ReadOptions {
+    pub(super) format: Option<Format>,
+    pub(super) cells: Option<Cells>,
+    pub(super) legend: Legend,
+    pub(super) nodata: Vec<f64>,
+    pub(super) unknown: Unknown,
+    pub(super) skip_lines: Option<usize>,
+    pub(super) separator: Option<Separator>,
+    pub(super) max_memory: Option<u64>,
+}
+
+impl ReadOptions {
+    /// The defaults.
+    pub fn new() -> ReadOptions {
+        ReadOptions::default()
+    }
+
+    /// Reads the file as this format, whatever it looks like.
+    pub fn format(mut self, format: Format) -> ReadOptions {
+        self.format = Some(format);
+        self
+    }
+
+    /// Reads numbers and grey levels as classes or as weights, whatever is usual for the format.
+    pub fn cells(mut self, cells: Cells) -> ReadOptions {
+        self.cells = Some(cells);
+        self
+    }
+
+    /// Gives symbols and values a meaning.
+    pub fn legend(mut self, legend: Legend) -> ReadOptions {
+        self.legend = legend;
+        self
+    }
+
+    /// Adds a value that stands for a wall. It may be NaN.
+    pub fn nodata(mut self, value: f64) -> ReadOptions {
+        self.nodata.push(value);
+        self
+    }
+
+    /// Says what the unknown cells of a ROS map are.
+    pub fn unknown(mut self, unknown: Unknown) -> ReadOptions {
+        self.unknown = unknown;
+        self
+    }
+
+    /// Skips exactly this many lines of a text map, and takes no line after them for a title,
+    /// a size line or a header.
+    pub fn skip_lines(mut self, lines: usize) -> ReadOptions {
+        self.skip_lines = Some(lines);
+        self
+    }
+
+    /// Says what stands between the cells of a text map.
+    pub fn separator(mut self, separator: Separator) -> ReadOptions {
+        self.separator = Some(separator);
+        self
+    }
+
+    /// Refuses a map that takes more than this many bytes to read. The default is
+    /// [`available_memory`](crate::available_memory).
+    pub fn max_memory(mut self, bytes: u64) -> ReadOptions {
+        self.max_memory = Some(bytes);
+        self
+    }
+}
+
+/// An enum whose variants have a name each, and perhaps other spellings.
+macro_rules! named {
+    ($(#[$doc:meta])* $type:ident, $what:literal {
+        $($(#[$attribute:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)*
+    }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $(#[$doc])*
+        #[non_exhaustive]
+        pub enum $type {
+            $($(#[$attribute])* #[doc = concat!("\n\nAs text: `", $name, "`.")] $variant,)*
+        }
+
+        impl FromStr for $type {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<$type, Error> {
+                match text.to_ascii_lowercase().as_str() {
+                    $($name $(| $alias)* => Ok($type::$variant),)*
+                    _ => Err(Error::input(format!(
+                        "{text:?} is not {}: the choices are {}", $what, [$($name),*].join(", ")
+                    ))),
+                }
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self { $($type::$variant => $name,)* })
+            }
+        }
+    };
+}
+
+named! {
+    /// A kind of map file.
+    Format, "a map format" {
+        /// Characters or numbers, one row to a line.
+        Text = "text" | "txt" | "csv" | "tsv",
+        /// A JSON or Python nested list.
+        List = "list" | "json",
+        /// A Moving AI `.map`.
+        MovingAi = "movingai" | "map",
+        /// A NumPy array.
+        Npy = "npy",
+        /// A PNG image.
+        Png = "png",
+        /// A PGM image, or its relatives PBM and PPM.
+        Pgm = "pgm" | "pbm" | "ppm" | "pnm",
+        /// A ROS map: YAML that names an image.
+        Ros = "ros" | "yaml" | "yml",
+        /// An ESRI ASCII grid.
+        Asc = "asc",
+        /// A GeoTIFF, or a plain TIFF.
+        GeoTiff = "geotiff" | "tiff" | "tif",
+    }
+}
+
+named! {
+    /// What the numbers of a map stand for.
+    Cells, "a reading of cells" {
+        /// 0 is open, 1 a wall and 2 a cell with no turning. In an image, dark is a wall.
+        Classes = "classes",
+        /// The cost of a step into the cell.
+        Weights = "weights",
+    }
+}
+
+named! {
+    /// What the unknown cells of a ROS map are.
+    #[derive(Default)]
+    Unknown, "a meaning for unknown cells" {
+        /// No route enters them.
+        #[default]
+        Wall = "wall",
+        /// They are like free cells.
+        Open = "open",
+    }
+}
+
+named! {
+    /// What stands between the cells of a text map.
+    Separator, "a separator" {
+        /// Nothing: each character is a cell.
+        None = "none" | "",
+        /// Any run of spaces and tabs.
+        Space = "space" | " ",
+        /// A comma.
+        Comma = "comma" | ",",
+        /// A semicolon.
+        Semicolon = "semicolon" | ";",
+        /// One tab.
+        Tab = "tab" | "\t" | "\\t",
+        /// A vertical bar.
+        Bar = "bar" | "|",
+    }
+}
