@@ -7,7 +7,6 @@
 //! assert!(map.grid().is_wall((0, 2)));
 //! # Ok::<(), gridturn_io::Error>(())
 //! ```
-#![allow(dead_code)]
 
 mod error;
 mod georef;

@@ -1,196 +1,142 @@
 //! Reading maps, queries, routes and rules.
+//!
+//! `detect` tells a map's format. The format's decoder, in `text` or `raster`, only finds values
+//! and hands them to a `Canvas`, where `meaning` alone decides what each stands for.
 
+mod budget;
+mod canvas;
+mod detect;
+mod encoding;
 mod legend;
+mod meaning;
 mod options;
+mod raster;
+mod records;
+mod spelling;
+mod text;
+mod value;
 
-use std::path::Path;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
-use gridturn::{Cell, Grid, Heading, Pose, Query, Rules};
+use gridturn::Rules;
 pub use legend::Legend;
 pub use options::{Cells, Format, ReadOptions, Separator, Unknown};
+pub use records::{QueryFile, QueryLine, RouteFile};
+pub use records::{load_queries, load_route, read_queries, read_route};
 
+use crate::Map;
 use crate::error::{Error, Result};
-use crate::{Coordinates, Map};
-
-fn bytes_of(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|error| Error::os(error).in_file(path.display()))
-}
+use budget::Budget;
 
 /// Reads the map in a file, and any file that belongs with it.
 pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
     let path = path.as_ref();
-    let mut map = read(&bytes_of(path)?, &path.display().to_string(), options)?;
-    map.sources.push(path.into());
-    Ok(map)
+    let budget = Budget::new(options.max_memory);
+    let bytes = budget.read_file(path)?;
+    read_map(&bytes, &path.display().to_string(), Some(path), options, &budget)
 }
 
 /// Reads a map that is already in memory. `name` stands for the file in errors and notes.
-pub fn read(bytes: &[u8], name: &str, _options: &ReadOptions) -> Result<Map> {
-    let text = String::from_utf8_lossy(bytes);
-    let rows: Vec<&str> = text.lines().collect();
-    let cells: Vec<char> = rows.iter().flat_map(|row| row.chars()).filter(|c| *c != ' ').collect();
-    let cols = cells.len() / rows.len().max(1);
-    let mask = |set: &str| cells.iter().map(|c| set.contains(*c)).collect::<Vec<_>>();
-    let marked = |set| {
-        (0..cells.len())
-            .filter(|&at| str::contains(set, cells[at]))
-            .map(|at| Cell::new(at / cols, at % cols))
-            .collect::<Vec<_>>()
-    };
-    let build = || {
-        let mut grid =
-            Grid::new(rows.len(), cols)?.with_walls(&mask("#1"))?.with_no_turn(&mask("+2"))?;
-        for (flow, symbol) in
-            [(Heading::E, ">"), (Heading::S, "v"), (Heading::W, "<"), (Heading::N, "^")]
-        {
-            grid = grid.with_one_way(flow, &mask(symbol))?;
-        }
-        grid.with_markers(&marked("S"), &marked("EG"))
-    };
-    Ok(Map::new(build().map_err(|error| Error::from(error).in_file(name))?, None))
-}
-
-/// The queries of a file, in order.
-#[derive(Clone, Debug)]
-pub struct QueryFile {
-    queries: Vec<Result<QueryLine>>,
-    notes: Vec<String>,
-}
-
-impl QueryFile {
-    /// Each query, or what is wrong with it; such an error names its line.
-    pub fn queries(&self) -> &[Result<QueryLine>] {
-        &self.queries
-    }
-
-    /// What the user should be told, such as the lines and columns that were skipped.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-}
-
-/// One query of a file.
-#[derive(Clone, Debug)]
-pub struct QueryLine {
-    line: usize,
-    query: Query,
-    start: Pose,
-    goal: Pose,
-}
-
-impl QueryLine {
-    /// Its line in the file, counted from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// Where it starts.
-    pub fn start(&self) -> Pose {
-        self.start
-    }
-
-    /// Where it ends.
-    pub fn goal(&self) -> Pose {
-        self.goal
-    }
-
-    /// The query to give a router: the start, the goal and any waypoints.
-    pub fn to_query(&self) -> Query {
-        self.query.clone()
-    }
-}
-
-/// Reads the queries in a Moving AI `.scen`, a CSV or JSON Lines, for use on `map`.
-pub fn load_queries(
-    path: impl AsRef<Path>,
-    map: &Map,
-    coordinates: Coordinates,
-) -> Result<QueryFile> {
-    let path = path.as_ref();
-    read_queries(&bytes_of(path)?, &path.display().to_string(), map, coordinates)
-}
-
-/// Like [`load_queries`], from memory. `name` stands for the file in errors and notes.
-pub fn read_queries(
-    _bytes: &[u8],
-    name: &str,
-    _map: &Map,
-    _coordinates: Coordinates,
-) -> Result<QueryFile> {
-    Err(Error::input("query files cannot be read yet").in_file(name))
-}
-
-/// A route as a file gives it.
-#[derive(Clone, Debug)]
-pub struct RouteFile {
-    cells: Vec<Cell>,
-    start: Option<Pose>,
-    goal: Option<Pose>,
-    via: Vec<Cell>,
-    reached: bool,
-    notes: Vec<String>,
-}
-
-impl RouteFile {
-    /// The cells in order; there is at least one.
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
-    }
-
-    /// The start, where the file names one.
-    pub fn start(&self) -> Option<Pose> {
-        self.start
-    }
-
-    /// The goal, where the file names one.
-    pub fn goal(&self) -> Option<Pose> {
-        self.goal
-    }
-
-    /// The waypoints that the file names.
-    pub fn via(&self) -> &[Cell] {
-        &self.via
-    }
-
-    /// False where the file says that the route only came as close to its goal as it could.
-    pub fn reached(&self) -> bool {
-        self.reached
-    }
-
-    /// What the user should be told, such as the lines that were skipped.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-}
-
-/// Reads a route on `map`: what `gridturn route --json` wrote, or a CSV of cells.
-pub fn load_route(
-    path: impl AsRef<Path>,
-    map: &Map,
-    coordinates: Coordinates,
-) -> Result<RouteFile> {
-    let path = path.as_ref();
-    read_route(&bytes_of(path)?, &path.display().to_string(), map, coordinates)
-}
-
-/// Like [`load_route`], from memory. `name` stands for the file in errors and notes.
-pub fn read_route(
-    _bytes: &[u8],
-    name: &str,
-    _map: &Map,
-    _coordinates: Coordinates,
-) -> Result<RouteFile> {
-    Err(Error::input("route files cannot be read yet").in_file(name))
+///
+/// The image of a ROS map is looked for from the current directory.
+pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Map> {
+    read_map(bytes, name, None, options, &Budget::new(options.max_memory))
 }
 
 /// Lays the rules in a file over `base`.
 pub fn load_rules(path: impl AsRef<Path>, base: Rules) -> Result<Rules> {
     let path = path.as_ref();
-    read_rules(&bytes_of(path)?, &path.display().to_string(), base)
+    read_rules(&Budget::new(None).read_file(path)?, &path.display().to_string(), base)
 }
 
 /// Like [`load_rules`], from memory. `name` stands for the file in errors.
 pub fn read_rules(bytes: &[u8], name: &str, base: Rules) -> Result<Rules> {
-    base.with_toml(&String::from_utf8_lossy(bytes))
-        .map_err(|error| Error::from(error).in_file(name))
+    let text = encoding::plain_text(bytes, &Budget::new(None));
+    text.and_then(|text| Ok(base.with_toml(&text)?)).map_err(|error| error.in_file(name))
+}
+
+/// What a decoder works with, and where it leaves its remarks.
+struct Context<'a> {
+    options: &'a ReadOptions,
+    budget: &'a Budget,
+    path: Option<&'a Path>,
+    notes: Notes<'a>,
+    /// Files that were read beside the one at `path`.
+    companions: Vec<PathBuf>,
+}
+
+/// Remarks for the user about one file.
+struct Notes<'a> {
+    file: &'a str,
+    list: Vec<String>,
+}
+
+impl Notes<'_> {
+    fn new(file: &str) -> Notes<'_> {
+        Notes { file, list: Vec::new() }
+    }
+
+    fn add(&mut self, note: impl Display) {
+        self.list.push(format!("{}: {note}", self.file));
+    }
+
+    fn at_line(&mut self, line: usize, note: impl Display) {
+        self.add(format_args!("line {line}: {note}"));
+    }
+}
+
+fn read_map(
+    bytes: &[u8],
+    name: &str,
+    path: Option<&Path>,
+    options: &ReadOptions,
+    budget: &Budget,
+) -> Result<Map> {
+    let mut context =
+        Context { options, budget, path, notes: Notes::new(name), companions: Vec::new() };
+    let map = decode(bytes, &mut context).and_then(|map| with_cell_size(map, &mut context.notes));
+    let mut map = map.map_err(|error| error.in_file(name))?;
+    map.notes = context.notes.list;
+    map.sources = path.map(PathBuf::from).into_iter().chain(context.companions).collect();
+    Ok(map)
+}
+
+fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
+    let format = match context.options.format {
+        Some(format) => format,
+        None => detect::format(bytes, context)?,
+    };
+    let budget = context.budget;
+    let text = || encoding::plain_text(bytes, budget);
+    match format {
+        Format::Text => text::table::decode(&text()?, context),
+        Format::List => text::list::decode(&text()?, context),
+        Format::MovingAi => text::movingai::decode(&text()?, context),
+        Format::Asc => text::asc::decode(&text()?, context),
+        Format::Npy => raster::npy::decode(bytes, context),
+        Format::Png | Format::Pgm => raster::image::decode(bytes, format, context),
+        Format::GeoTiff => raster::geotiff::decode(bytes, context),
+        // Its text names a file, so no character may be simplified.
+        Format::Ros => raster::ros::decode(&encoding::text(bytes, budget)?, context),
+    }
+}
+
+/// A grid has one cell size, so the user must hear of cells that are not square.
+fn with_cell_size(map: Map, notes: &mut Notes) -> Result<Map> {
+    let Some(georef) = map.georef().cloned() else { return Ok(map) };
+    let ((width, height), t) = (georef.cell_size(), georef.transform());
+    let slanted = (t[1] * t[2] + t[4] * t[5]).abs() > 1e-6 * width * height;
+    if slanted || (width - height).abs() > 1e-6 * width {
+        notes.add(format_args!(
+            "the cells are not square ({width} wide, {height} high{}), but steps and turns are \
+             priced as if they were; resample the map, as `gdalwarp -tr {width} {width}` does",
+            if slanted { ", slanted" } else { "" }
+        ));
+    }
+    Ok(Map::new(map.into_grid().with_cell_size(width)?, Some(georef)))
+}
+
+fn unsupported(feature: impl Display, remedy: &str) -> Error {
+    Error::input(format!("{feature} is not supported; {remedy}"))
 }

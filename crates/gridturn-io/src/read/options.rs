@@ -88,7 +88,7 @@ macro_rules! named {
     ($(#[$doc:meta])* $type:ident, $what:literal {
         $($(#[$attribute:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)*
     }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $(#[$doc])*
         #[non_exhaustive]
         pub enum $type {

@@ -1,0 +1,94 @@
+//! Allocation that respects the memory budget and fails with an error.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The bytes that reading one file may take. Nearly all of them are held to the end, so none
+/// are given back.
+pub(super) struct Budget {
+    limit: u64,
+    used: Cell<u64>,
+}
+
+impl Budget {
+    pub fn new(limit: Option<u64>) -> Budget {
+        Budget { limit: limit.unwrap_or_else(crate::available_memory), used: Cell::new(0) }
+    }
+
+    pub fn left(&self) -> u64 {
+        self.limit - self.used.get()
+    }
+
+    /// Fails where `bytes` more could not be had.
+    pub fn admit(&self, bytes: u64) -> Result<()> {
+        match bytes <= self.left() {
+            true => Ok(()),
+            false => Err(self
+                .refusal(bytes, &format!("and the budget is {} (--max-memory)", size(self.limit)))),
+        }
+    }
+
+    /// Accounts for `bytes` and calls `allocate`, which tells whether the system gave them.
+    pub fn take(&self, bytes: u64, allocate: impl FnOnce() -> bool) -> Result<()> {
+        self.admit(bytes)?;
+        if !allocate() {
+            return Err(self.refusal(bytes, "which the system refused"));
+        }
+        self.used.set(self.used.get() + bytes);
+        Ok(())
+    }
+
+    /// Makes room for `len` values in all.
+    pub fn reserve<T>(&self, values: &mut Vec<T>, len: usize) -> Result<()> {
+        let more = len.saturating_sub(values.capacity()) as u64;
+        self.take(more.saturating_mul(size_of::<T>() as u64), || {
+            values.try_reserve_exact(len.saturating_sub(values.len())).is_ok()
+        })
+    }
+
+    pub fn push<T>(&self, values: &mut Vec<T>, value: T) -> Result<()> {
+        if values.len() == values.capacity() {
+            self.reserve(values, 4 + values.len() * 2)?;
+        }
+        values.push(value);
+        Ok(())
+    }
+
+    pub fn resize(&self, bytes: &mut Vec<u8>, len: usize) -> Result<()> {
+        self.reserve(bytes, len)?;
+        bytes.resize(len, 0);
+        Ok(())
+    }
+
+    pub fn read_file(&self, path: &Path) -> Result<Vec<u8>> {
+        let read = || {
+            let file = File::open(path).map_err(Error::os)?;
+            let len = file.metadata().map_err(Error::os)?.len();
+            let mut bytes = Vec::new();
+            self.reserve(&mut bytes, usize::try_from(len).unwrap_or(usize::MAX))?;
+            // A pipe has no length, and may have no end.
+            let most = len.saturating_add(self.left()).saturating_add(1);
+            file.take(most).read_to_end(&mut bytes).map_err(Error::os)?;
+            self.take((bytes.len() as u64).saturating_sub(len), || true)?;
+            Ok(bytes)
+        };
+        read().map_err(|error: Error| error.in_file(path.display()))
+    }
+
+    fn refusal(&self, bytes: u64, why: &str) -> Error {
+        let needed = size(self.used.get().saturating_add(bytes));
+        let cause = format!("not enough memory: reading this needs at least {needed}, {why}");
+        Error::new(ErrorKind::Memory, cause)
+    }
+}
+
+fn size(bytes: u64) -> String {
+    match [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")].iter().find(|(unit, _)| bytes as f64 >= *unit) {
+        Some((unit, name)) => format!("{:.1} {name}", bytes as f64 / unit),
+        None => format!("{bytes} bytes"),
+    }
+}

@@ -1,0 +1,72 @@
+//! Files of positions: queries and routes.
+
+mod csv;
+mod json;
+mod queries;
+mod route;
+
+use gridturn::{Cell, Heading, Pose};
+pub use queries::{QueryFile, QueryLine, load_queries, read_queries};
+pub use route::{RouteFile, load_route, read_route};
+
+use super::spelling::quoted;
+use crate::error::{Error, Result};
+use crate::{Coordinates, Map};
+
+/// Turns pairs of numbers into cells of one map.
+#[derive(Clone, Copy)]
+struct Positions<'a> {
+    map: &'a Map,
+    coordinates: Coordinates,
+}
+
+impl Positions<'_> {
+    fn in_cells(self) -> Self {
+        Positions { coordinates: Coordinates::Cells, ..self }
+    }
+
+    /// Whether a cell is on the map is for the router to say, but a world position has to be.
+    fn cell(self, first: &str, second: &str) -> Result<Cell> {
+        match self.coordinates {
+            Coordinates::World => self.map.cell_at(coordinate(first)?, coordinate(second)?),
+            Coordinates::Cells => Ok(Cell::new(index(first)?, index(second)?)),
+        }
+    }
+
+    fn pose(self, first: &str, second: &str, facing: &str) -> Result<Pose> {
+        Ok(Pose { cell: self.cell(first, second)?, heading: heading(facing)? })
+    }
+}
+
+/// A table has a blank, or its program's word for one, where the heading is free.
+fn heading(text: &str) -> Result<Option<Heading>> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "" | "nan" | "na" | "null" | "none" => Ok(None),
+        _ => Ok(Some(text.parse()?)),
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn coordinate(text: &str) -> Result<f64> {
+    number(text).ok_or_else(|| Error::input(format!("{} is not a coordinate", quoted(text))))
+}
+
+/// Programs that keep numbers as floats write 3 as `3.0`. But `3,000` and `3.000` may be three
+/// thousand.
+fn index(text: &str) -> Result<usize> {
+    let grouped = text
+        .trim()
+        .split_once([',', '.'])
+        .is_some_and(|(whole, digits)| digits == "000" && whole != "0");
+    let whole = number(text).filter(|number| *number >= 0.0 && number.fract() == 0.0 && !grouped);
+    whole.map(|number| number as usize).ok_or_else(|| {
+        Error::input(format!(
+            "{} is not a row or a column, which is a plain whole number counted from 0; \
+             positions in the map's own units need --world",
+            quoted(text)
+        ))
+    })
+}

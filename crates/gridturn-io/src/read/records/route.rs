@@ -1,0 +1,159 @@
+//! Routes that a user brings: our own JSON, or a table of cells.
+
+use std::path::Path;
+
+use gridturn::{Cell, Pose};
+use serde_json::value::RawValue;
+
+use super::Positions;
+use super::csv::Columns;
+use super::json::{self, LineFinder, Object};
+use crate::error::{Error, Result};
+use crate::read::budget::Budget;
+use crate::read::spelling::quoted;
+use crate::read::{Notes, encoding, unsupported};
+use crate::{Coordinates, Map};
+
+/// The newest `format` of route JSON that can be read.
+const FORMAT: f64 = 1.0;
+
+const COLUMNS: Columns = Columns { cells: &["row", "col"], world: &["x", "y"], optional: &[] };
+
+/// A route as a file gives it.
+#[derive(Clone, Debug)]
+pub struct RouteFile {
+    cells: Vec<Cell>,
+    start: Option<Pose>,
+    goal: Option<Pose>,
+    via: Vec<Cell>,
+    reached: bool,
+    notes: Vec<String>,
+}
+
+impl RouteFile {
+    /// The cells in order; there is at least one.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// The start, where the file names one.
+    pub fn start(&self) -> Option<Pose> {
+        self.start
+    }
+
+    /// The goal, where the file names one.
+    pub fn goal(&self) -> Option<Pose> {
+        self.goal
+    }
+
+    /// The waypoints that the file names.
+    pub fn via(&self) -> &[Cell] {
+        &self.via
+    }
+
+    /// False where the file says that the route only came as close to its goal as it could.
+    pub fn reached(&self) -> bool {
+        self.reached
+    }
+
+    /// What the user should be told, such as the lines that were skipped.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    fn of(cells: Vec<Cell>) -> RouteFile {
+        RouteFile {
+            cells,
+            start: None,
+            goal: None,
+            via: Vec::new(),
+            reached: true,
+            notes: Vec::new(),
+        }
+    }
+}
+
+/// Reads a route on `map`: what `gridturn route --json` wrote, or a CSV of cells.
+pub fn load_route(
+    path: impl AsRef<Path>,
+    map: &Map,
+    coordinates: Coordinates,
+) -> Result<RouteFile> {
+    let path = path.as_ref();
+    read_route(&Budget::new(None).read_file(path)?, &path.display().to_string(), map, coordinates)
+}
+
+/// Like [`load_route`], from memory. `name` stands for the file in errors and notes.
+pub fn read_route(
+    bytes: &[u8],
+    name: &str,
+    map: &Map,
+    coordinates: Coordinates,
+) -> Result<RouteFile> {
+    let (budget, positions) = (Budget::new(None), Positions { map, coordinates });
+    let read = || {
+        let text = encoding::plain_text(bytes, &budget)?;
+        let is_json = text.lines().take(32).any(|line| line.trim_start().starts_with(['{', '[']));
+        let route = if is_json {
+            from_json(&text, positions)?
+        } else {
+            from_table(&text, name, positions, &budget)?
+        };
+        match route.cells.is_empty() {
+            true => Err(Error::input("there is no route here: it has no cells")),
+            false => Ok(route),
+        }
+    };
+    read().map_err(|error| error.in_file(name))
+}
+
+fn from_table(text: &str, name: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {
+    let (mut cells, mut notes) = (Vec::new(), Notes::new(name));
+    let (records, positions) = COLUMNS.read(text, positions, &mut notes)?;
+    for record in records {
+        let cell = record.fields.and_then(|fields| positions.cell(&fields[0], &fields[1]));
+        budget.push(&mut cells, cell.map_err(|error| error.at_line(record.line))?)?;
+    }
+    Ok(RouteFile { notes: notes.list, ..RouteFile::of(cells) })
+}
+
+fn from_json(text: &str, positions: Positions) -> Result<RouteFile> {
+    let whole: &RawValue = serde_json::from_str(text).map_err(|error| {
+        let line = error.line();
+        json::malformed(error).at_line(line)
+    })?;
+    let at = |value, error: Error| error.at_line(LineFinder::new(text).line_of(value));
+    let cells = |list, positions| -> Result<Vec<Cell>> {
+        let cell = |value| json::cell(value, positions).map_err(|error| at(value, error));
+        json::list(list).map_err(|error| at(list, error))?.into_iter().map(cell).collect()
+    };
+    if whole.get().starts_with('[') {
+        return Ok(RouteFile::of(cells(whole, positions)?));
+    }
+    let object = Object::parse(whole.get())?;
+    if let Some(format) = object.get("format")
+        && super::number(&json::scalar(format)).is_none_or(|number| number > FORMAT)
+    {
+        let feature = format!("route format {}", quoted(format.get()));
+        return Err(at(format, unsupported(feature, "it needs a newer gridturn")));
+    }
+    object.refuse_slips(&["cells", "from", "to", "via", "reached"])?;
+    // Our own JSON holds cells, even where the question was asked in world positions.
+    let positions = positions.in_cells();
+    let list = |key| object.get(key).map_or(Ok(Vec::new()), |list| cells(list, positions));
+    let pose = |key| {
+        object
+            .get(key)
+            .map(|value| json::pose(value, positions).map_err(|error| at(value, error)))
+            .transpose()
+    };
+    Ok(RouteFile {
+        start: pose("from")?,
+        goal: pose("to")?,
+        via: list("via")?,
+        reached: object
+            .get("reached")
+            .is_none_or(|value| !json::scalar(value).eq_ignore_ascii_case("false")),
+        ..RouteFile::of(list("cells")?)
+    })
+}

@@ -1,0 +1,157 @@
+//! What may stand above a table's first row: titles, a size line, and a header with its index.
+//!
+//! To lose a row is worse than to refuse a title, so a line in doubt is taken for a row.
+
+use std::collections::HashSet;
+
+use super::split::Splitter;
+use super::{Line, parse_cell};
+use crate::read::Separator;
+use crate::read::meaning::Meanings;
+use crate::read::spelling::quoted;
+use crate::read::value::Value;
+
+/// What the rows look like, to hold the lines above them against.
+pub(super) struct Shape<'a> {
+    pub splitter: Splitter<'a>,
+    pub meanings: &'a Meanings,
+    pub width: usize,
+}
+
+/// A line that is not a row.
+pub(super) struct Skipped {
+    pub note: String,
+    /// Whether the first column of each row is its label.
+    pub index: bool,
+}
+
+/// Enough of a line or of a column to judge it by.
+const SAMPLE: usize = 256;
+
+impl Shape<'_> {
+    /// What `line` is, if it is not a row. `rows` lines follow it, and `below` yields them.
+    pub fn skipped<'t>(
+        &self,
+        line: Line,
+        below: impl Iterator<Item = Line<'t>> + Clone,
+        rows: usize,
+    ) -> Option<Skipped> {
+        let fields: Vec<&str> = self.splitter.fields(line.text).take(SAMPLE).collect();
+        let len = self.splitter.fields(line.text).count();
+        let full = len == self.width;
+        let skipped = |what: &str, index| Some(Skipped { note: format!("skipped {what}"), index });
+        if size(line.text) == Some((rows, self.width)) {
+            let could_be_row = full && fields.iter().all(|field| self.is_cell(field));
+            let hint = if could_be_row { "; if it is a row, say --skip-lines 0" } else { "" };
+            return skipped(&format!("the size line {}{hint}", quoted(line.text)), false);
+        }
+        if self.splitter.separator != Separator::None {
+            // Above an index there is a name, an empty field or, between spaces, nothing.
+            let names = match fields.split_first() {
+                Some((corner, names)) if full && !self.is_cell(corner) => names,
+                _ if len + 1 == self.width => &fields,
+                _ => &[],
+            };
+            let index = self.first_column(below.clone());
+            let plain_corner = full && fields.first() == Some(&"");
+            if (counts(names) || self.are_labels(names))
+                && (counts(&index) && (full || names.len() > 1)
+                    || plain_corner && distinct(&index) == index.len())
+            {
+                return skipped("the header row, and the index column below it", true);
+            }
+            if full
+                && counts(&fields)
+                && (self.cannot_be_cells(&fields) || self.has_fractions(below))
+            {
+                return skipped("the header row; if it is a row, say --skip-lines 0", false);
+            }
+        }
+        let cells = fields.iter().filter(|field| self.is_cell(field)).count();
+        let is_title = match full {
+            true => self.are_labels(&fields),
+            false => {
+                self.has_word(line.text)
+                    && (2 * cells < fields.len() || self.begins_with_word(line.text))
+            }
+        };
+        if is_title { skipped(&quoted(line.text), false) } else { None }
+    }
+
+    /// Whether a line that was kept as a row counts the columns, as a header would.
+    pub fn could_be_header(&self, line: Line) -> bool {
+        let fields: Vec<&str> = self.splitter.fields(line.text).take(SAMPLE).collect();
+        self.splitter.separator != Separator::None
+            && fields.first() == Some(&"0")
+            && counts(&fields)
+    }
+
+    pub fn first_column<'t>(&self, rows: impl Iterator<Item = Line<'t>>) -> Vec<&'t str> {
+        rows.take(SAMPLE).filter_map(|row| self.splitter.fields(row.text).next()).collect()
+    }
+
+    pub fn cannot_be_cells(&self, fields: &[&str]) -> bool {
+        !fields.iter().all(|field| parse_cell(field).is_ok_and(|value| self.meanings.knows(value)))
+    }
+
+    /// Any number counts: one with no meaning is a fault in a row, and no sign of a title.
+    fn is_cell(&self, field: &str) -> bool {
+        parse_cell(field)
+            .is_ok_and(|value| matches!(value, Value::Number(_)) || self.meanings.knows(value))
+    }
+
+    /// Names that differ from each other, too many of them for slips of the finger.
+    fn are_labels(&self, fields: &[&str]) -> bool {
+        let is_name = |field: &&str| !self.is_cell(field) && field.contains(char::is_alphabetic);
+        let names: Vec<&str> = fields.iter().copied().filter(is_name).collect();
+        let least =
+            if self.splitter.separator == Separator::None { 3 } else { fields.len().clamp(2, 3) };
+        2 * names.len() > fields.len() && distinct(&names) >= least
+    }
+
+    /// A program that writes `1.0` in each cell writes its header without the point.
+    fn has_fractions<'t>(&self, mut rows: impl Iterator<Item = Line<'t>>) -> bool {
+        let has_fraction = |field: &str| field.len() > 1 && field.contains(['.', ',']);
+        rows.next().is_some_and(|row| self.splitter.fields(row.text).all(has_fraction))
+    }
+
+    fn has_word(&self, line: &str) -> bool {
+        has_word(line, self.meanings)
+    }
+
+    fn begins_with_word(&self, line: &str) -> bool {
+        let line = line.trim_start_matches(['"', ' ']);
+        let line = line.strip_prefix("# ").unwrap_or(line);
+        self.has_word(line.split(|symbol: char| !symbol.is_alphabetic()).next().unwrap_or(""))
+    }
+}
+
+/// Whether there are letters side by side that are neither cells nor a number such as `inf`.
+pub(super) fn has_word(line: &str, meanings: &Meanings) -> bool {
+    line.split(|symbol: char| !symbol.is_alphabetic()).any(|word| {
+        !word.is_empty()
+            && Value::parse(word).is_none()
+            && !word.chars().all(|letter| meanings.knows(Value::Symbol(letter)))
+    })
+}
+
+/// The rows and columns that `N` or `ROWS COLS` gives.
+pub(super) fn size(line: &str) -> Option<(usize, usize)> {
+    let words = line.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty());
+    let number = |word: &str| word.parse().ok().filter(|_| !word.starts_with(['0', '+']));
+    match words.take(3).map(number).collect::<Option<Vec<usize>>>()?[..] {
+        [side] => Some((side, side)),
+        [rows, cols] => Some((rows, cols)),
+        _ => None,
+    }
+}
+
+/// Whether the fields are 0, 1, 2, … or 1, 2, 3, ….
+pub(super) fn counts(fields: &[&str]) -> bool {
+    let from = |first: usize| fields.iter().zip(first..).all(|(field, at)| field.parse() == Ok(at));
+    !fields.is_empty() && (from(0) || from(1))
+}
+
+fn distinct(fields: &[&str]) -> usize {
+    fields.iter().collect::<HashSet<_>>().len()
+}
