@@ -17,7 +17,7 @@ pub(crate) struct Bits {
 impl Bits {
     pub fn empty(rows: usize, cols: usize) -> Result<Bits> {
         let stride = cols.div_ceil(64) + 2;
-        let words = memory::filled(rows * stride, 0)?;
+        let words = memory::zeroed(rows * stride)?;
         Ok(Bits { rows, cols, stride, words })
     }
 
@@ -93,5 +93,30 @@ impl Bits {
         u64::from_le_bytes(std::array::from_fn(|row| {
             self.strip(corner.shifted((row as isize, 0))) as u8
         }))
+    }
+
+    /// The 8×8 cells from `corner` on and the two rings round them, for many reads of nearby blocks.
+    #[inline]
+    pub fn surroundings(&self, corner: Cell) -> Surroundings {
+        let mut shifts = [[0; 12]; 5];
+        for row in 0..12 {
+            let strip = self.strip(corner.shifted((row as isize - 2, -2)));
+            for (shift, rows) in shifts.iter_mut().enumerate() {
+                rows[row] = (strip >> shift) as u8;
+            }
+        }
+        Surroundings(shifts)
+    }
+}
+
+/// For each shift of up to two columns, a byte for each of twelve rows.
+pub(crate) struct Surroundings([[u8; 12]; 5]);
+
+impl Surroundings {
+    /// [`Bits::block`] at an offset of up to two cells from the corner.
+    #[inline]
+    pub fn block(&self, (rows, cols): (isize, isize)) -> u64 {
+        let rows = &self.0[(cols + 2) as usize][(rows + 2) as usize..];
+        rows.first_chunk().map_or(0, |&eight| u64::from_le_bytes(eight))
     }
 }

@@ -46,13 +46,13 @@ pub enum Error {
         message: String,
     },
     /// The work needs more memory than the budget or the system gives.
-    #[error("not enough memory: this needs at least {}{}", Bytes(*.needed), match .budget {
+    #[error("not enough memory: this needs about {}{}", Bytes(*.needed), match .budget {
         Some(budget) => format!(", and the budget is {}", Bytes(*budget)),
         None => ", which the system refused".into(),
     })]
     #[non_exhaustive]
     Memory {
-        /// The bytes known to be needed.
+        /// The bytes needed. For a search, it is what covering the whole map would take.
         needed: u64,
         /// The budget that was passed; `None` where the system refused first.
         budget: Option<u64>,

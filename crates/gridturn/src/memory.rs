@@ -35,10 +35,6 @@ impl Budget {
         Arc::new(Budget { limit, used })
     }
 
-    pub fn limit(&self) -> u64 {
-        self.limit
-    }
-
     /// Fails where `bytes` could not be had even with nothing else held.
     pub fn admit(&self, bytes: u64) -> Result<()> {
         match bytes <= self.limit {
@@ -75,6 +71,16 @@ impl Lease {
     pub fn zeroed<T: bytemuck::Zeroable>(&mut self, len: usize) -> Result<Vec<T>> {
         self.take::<T>(len)?;
         zeroed(len).map_err(|_| self.refusal())
+    }
+
+    /// Frees a vector that came from this lease.
+    pub fn give_back<T>(&mut self, values: Vec<T>) {
+        self.release(size_of_val(&values[..]) as u64);
+    }
+
+    pub fn release(&mut self, bytes: u64) {
+        self.bytes -= bytes;
+        self.budget.used.fetch_sub(bytes, Relaxed);
     }
 
     /// Appends to a vector that grows only through this lease.

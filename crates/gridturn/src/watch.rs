@@ -31,6 +31,11 @@ impl Watch {
         Watch(Some(Arc::new(callback)))
     }
 
+    /// What a [`Meter`] reports to.
+    pub(crate) fn listener(&self) -> impl Fn(u64) -> Result<()> {
+        |done| self.report(done, None)
+    }
+
     pub(crate) fn report(&self, done: u64, total: Option<u64>) -> Result<()> {
         match self.0.as_ref().map(|callback| callback(Progress { done, total })) {
             Some(ControlFlow::Break(())) => Err(Error::Cancelled),
@@ -66,7 +71,7 @@ impl Progress {
 
 /// Counts the work of one question, and reports it to a watch now and then.
 pub(crate) struct Meter<'a> {
-    watch: &'a Watch,
+    report: &'a dyn Fn(u64) -> Result<()>,
     pub done: u64,
     effort: usize,
 }
@@ -75,8 +80,8 @@ pub(crate) struct Meter<'a> {
 const REPORT_EVERY: usize = 1 << 16;
 
 impl<'a> Meter<'a> {
-    pub fn new(watch: &'a Watch) -> Meter<'a> {
-        Meter { watch, done: 0, effort: 0 }
+    pub fn new(report: &'a dyn Fn(u64) -> Result<()>) -> Meter<'a> {
+        Meter { report, done: 0, effort: 0 }
     }
 
     /// Counts one unit of work that took about `effort`.
@@ -94,6 +99,6 @@ impl<'a> Meter<'a> {
             return Ok(());
         }
         self.effort = 0;
-        self.watch.report(self.done, None)
+        (self.report)(self.done)
     }
 }

@@ -1,0 +1,12 @@
+//! The counters. Each adds up walks through the forward table, which are the routes.
+//!
+//! Where the headings cannot lead back, the map is swept once and few rows are kept. Otherwise a
+//! search finds the moves that lie on the routes, and those are counted as a graph.
+
+mod graph;
+mod one_way;
+mod rows;
+mod wavefront;
+
+pub(crate) use graph::{Exact, Graph, Modulo};
+pub(crate) use one_way::OneWayCount;

@@ -1,0 +1,106 @@
+//! What the prices need to know of a grid's weights: their range and their common divisor.
+
+use num_integer::Integer;
+
+use crate::{Cell, Grid};
+
+/// How far an `f64` or an `f32` may lie from the decimal that it stands for, relative to it.
+pub(super) const F64_SLACK: f64 = 2.0 * f64::EPSILON;
+const F32_SLACK: f64 = f32::EPSILON as f64 / 2.0;
+
+/// `value` in millionths, if it is within `slack` of a decimal with at most six places.
+pub(super) fn millionths(value: f64, slack: f64) -> Option<u128> {
+    (0..=6).find_map(|places| {
+        let scaled = value * f64::from(10_u32.pow(places));
+        (scaled < 2_f64.powi(53) && is_whole(scaled, slack))
+            .then(|| scaled.round() as u128 * 10_u128.pow(6 - places))
+    })
+}
+
+fn is_whole(value: f64, slack: f64) -> bool {
+    // Adding 2^52 rounds to a whole number without the library call that `round` makes on plain x86-64.
+    const SHIFT: f64 = (1_u64 << 52) as f64;
+    (value + SHIFT - SHIFT - value).abs() <= slack * value
+}
+
+/// A summary that only ever widens, so an edit updates it without a look at the other cells.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct WeightRange {
+    pub least: f64,
+    least_above_zero: f64,
+    /// A power of two above every weight.
+    pub ceiling: f64,
+    /// The greatest common divisor in millionths, while every weight is a decimal.
+    divisor: Option<u128>,
+    /// The same as a number, for a quick test of the next weight.
+    unit: f64,
+    slack: f64,
+}
+
+/// What the weights are counted in.
+pub(super) enum Quantum {
+    /// Every weight is a whole multiple of this many millionths.
+    Decimal(u128),
+    /// The weights are arbitrary, and this is the least above zero.
+    Real(f64),
+}
+
+impl WeightRange {
+    pub fn of(grid: &Grid) -> WeightRange {
+        let (least, unit) = (f64::INFINITY, f64::NAN);
+        let mut range = WeightRange {
+            least,
+            least_above_zero: least,
+            ceiling: 1.0,
+            divisor: Some(0),
+            unit,
+            slack: F64_SLACK,
+        };
+        for (row, weights) in
+            grid.weights.iter().flat_map(|all| all.chunks(grid.cols())).enumerate()
+        {
+            for (col, &weight) in weights.iter().enumerate() {
+                if grid.open.contains(Cell::new(row, col)) {
+                    range.add(weight);
+                }
+            }
+        }
+        if range.least_above_zero.is_infinite() {
+            range.add(1.0);
+        }
+        range
+    }
+
+    #[inline]
+    pub fn add(&mut self, weight: f64) {
+        if weight < self.least_above_zero {
+            self.least = self.least.min(weight);
+            if weight == 0.0 {
+                return;
+            }
+            self.least_above_zero = weight;
+        }
+        while self.ceiling < weight {
+            self.ceiling *= 2.0;
+        }
+        if let Some(divisor) = self.divisor
+            && !is_whole(weight / self.unit, self.slack)
+        {
+            let decimal = millionths(weight, self.slack).or_else(|| {
+                self.slack = F32_SLACK;
+                millionths(weight, F32_SLACK)
+            });
+            self.divisor = decimal.map(|decimal| decimal.gcd(&divisor));
+            self.unit = self.divisor.unwrap_or(1) as f64 / 1e6;
+        }
+    }
+
+    pub fn quantum(&self) -> Quantum {
+        // Above 10 or so, any number passes for a decimal in single precision; its divisor then means nothing.
+        let by_chance = self.slack == F32_SLACK && self.least_above_zero > 1e6 * self.unit;
+        match self.divisor {
+            Some(divisor) if !by_chance => Quantum::Decimal(divisor),
+            _ => Quantum::Real(self.least_above_zero),
+        }
+    }
+}

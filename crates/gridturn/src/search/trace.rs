@@ -1,0 +1,161 @@
+//! Reads routes back out of the costs. No parents are stored: a node's parent is any node whose cost,
+//! with the move between them, adds up to its own.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, VecDeque};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::lanes::Lane;
+use super::store::Node;
+use super::{Finish, Last, Search, Seed, Task, price};
+use crate::Cell;
+use crate::model::Model;
+
+impl<T: Lane> Search<T> {
+    /// The cells of the route that ends in `finish`, and the source that it starts from.
+    pub fn trace(&self, model: &Model, task: &Task<'_>, finish: Finish<T>) -> (Vec<Cell>, usize) {
+        let mut node = match finish.last {
+            Last::Source(source) => return (vec![task.sources[source].cell], source),
+            Last::Node(node) => node,
+        };
+        let dearest_seed = self.seeds.iter().map(|seed| seed.cost).max().unwrap_or(T::INF);
+        let (mut cells, mut cost, mut straight) = (vec![node.cell], self.store.get(node), 0);
+        loop {
+            if cost <= dearest_seed
+                && let Some(source) = self.source_of(node, cost)
+            {
+                cells.push(task.sources[source].cell);
+                cells.reverse();
+                return (cells, source);
+            }
+            match self.earlier(model, task, node, cost, &mut straight) {
+                Some((parent, parent_cost)) => {
+                    cells.extend((parent.cell != node.cell).then_some(parent.cell));
+                    (node, cost) = (parent, parent_cost);
+                }
+                None => node = self.cross_plateau(model, task, node, cost, &mut cells),
+            }
+        }
+    }
+
+    /// Calls `visit` with each node that a move leads from to `node`, and the cost of `node` that way.
+    pub fn parents(&self, model: &Model, node: Node, mut visit: impl FnMut(Node, T)) {
+        for &index in &self.table.into[node.state] {
+            let _: ControlFlow<()> = self.parents_by(model, node, index, |parent, _, sum| {
+                if sum < T::INF && model.allows(parent.cell, self.table.moves[index].step) {
+                    visit(parent, sum);
+                }
+                Continue(())
+            });
+        }
+    }
+
+    /// The costs at which `node` is the first step of a route.
+    pub fn first_step_costs(&self, node: Node) -> impl Iterator<Item = T> {
+        self.seeds_at(node).map(|seed| seed.cost)
+    }
+
+    /// Like `parents` for one move, but leaves it to `visit` to ask whether the step is legal.
+    #[inline(always)]
+    fn parents_by<B>(
+        &self,
+        model: &Model,
+        node: Node,
+        index: usize,
+        mut visit: impl FnMut(Node, T, T) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let step = &self.table.moves[index];
+        let cell = node.cell.step(step.step.heading.opposite());
+        if model.grid.contains(cell) {
+            let step_cost = T::clamped(model.step_ticks(&self.pricing, cell, step.step));
+            for link in &step.from {
+                let parent = Node { leg: node.leg, cell, state: link.index };
+                let cost = self.store.get(parent);
+                visit(parent, cost, cost.plus(price(model, link.turn, cell)).plus(step_cost))?;
+            }
+        }
+        Continue(())
+    }
+
+    fn seeds_at(&self, node: Node) -> impl Iterator<Item = &Seed<T>> {
+        let first = self.seeds.partition_point(|seed| seed.node < node);
+        self.seeds[first..].iter().take_while(move |seed| seed.node == node)
+    }
+
+    fn source_of(&self, node: Node, cost: T) -> Option<usize> {
+        self.seeds_at(node).find(|seed| seed.cost == cost).map(|seed| seed.source)
+    }
+
+    /// A parent that is cheaper or on an earlier leg, so that following it cannot go round in circles.
+    ///
+    /// `straight` is the place of the last move taken among those into its state. To try it first keeps
+    /// runs long where turns are free.
+    #[inline(always)]
+    fn earlier(
+        &self,
+        model: &Model,
+        task: &Task<'_>,
+        node: Node,
+        cost: T,
+        straight: &mut usize,
+    ) -> Option<(Node, T)> {
+        if let Some(leg) = node.leg.checked_sub(1)
+            && task.via[leg] == node.cell
+            && self.store.get(Node { leg, ..node }) == cost
+        {
+            return Some((Node { leg, ..node }, cost));
+        }
+        let moves = &self.table.into[node.state];
+        for _ in 0..moves.len() {
+            if *straight >= moves.len() {
+                *straight = 0;
+            }
+            let index = moves[*straight];
+            let found = self.parents_by(model, node, index, |parent, parent_cost, sum| {
+                let tight = sum == cost
+                    && parent_cost < cost
+                    && model.allows(parent.cell, self.table.moves[index].step);
+                if tight { Break((parent, parent_cost)) } else { Continue(()) }
+            });
+            if let Break(parent) = found {
+                return Some(parent);
+            }
+            *straight += 1;
+        }
+        None
+    }
+
+    /// Goes back through moves that cost nothing, by the fewest steps, to a node that has a way on.
+    #[cold]
+    fn cross_plateau(
+        &self,
+        model: &Model,
+        task: &Task<'_>,
+        start: Node,
+        cost: T,
+        cells: &mut Vec<Cell>,
+    ) -> Node {
+        let mut children = HashMap::from([(start, start)]);
+        let mut queue = VecDeque::from([start]);
+        loop {
+            let node = queue.pop_front().expect("every cost comes from a source");
+            if self.source_of(node, cost).is_some()
+                || self.earlier(model, task, node, cost, &mut 0).is_some()
+            {
+                let crossed = cells.len();
+                let way = std::iter::successors(Some(node), |node| Some(children[node]));
+                cells.extend(way.take_while(|&node| node != start).map(|node| node.cell));
+                cells[crossed..].reverse();
+                return node;
+            }
+            self.parents(model, node, |parent, sum| {
+                if sum == cost
+                    && let Entry::Vacant(child) = children.entry(parent)
+                {
+                    child.insert(node);
+                    queue.push_back(parent);
+                }
+            });
+        }
+    }
+}
