@@ -8,12 +8,17 @@
 //! # Ok::<(), gridturn_io::Error>(())
 //! ```
 
+mod answer;
+mod draw;
 mod error;
 mod georef;
 mod map;
 mod memory;
 mod read;
+mod write;
 
+pub use answer::{Answer, RouteData};
+pub use draw::svg;
 pub use error::{Error, ErrorKind};
 pub use georef::{GeoKeys, Georef};
 pub use map::{Coordinates, Map};
@@ -22,3 +27,4 @@ pub use read::{
     Cells, Format, Legend, QueryFile, QueryLine, ReadOptions, RouteFile, Separator, Unknown, load,
     load_queries, load_route, load_rules, read, read_queries, read_route, read_rules,
 };
+pub use write::{Kind, check_output, save, write_json};

@@ -1,0 +1,108 @@
+//! Which formats hold which answers.
+
+use std::path::Path;
+
+use crate::answer::{Answer, Body};
+use crate::error::{Error, Result};
+
+/// A kind of answer, which decides the formats that it can be saved in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// The map alone: `.svg`, `.png`.
+    Map,
+    /// A route: `.json`, `.csv`, `.geojson`, `.svg`, `.png`.
+    Route,
+    /// A count and its samples: the formats of a route.
+    Count,
+    /// A field with one cost to a cell: `.json`, `.csv`, `.npy`, `.asc`, `.tif`, `.svg`, `.png`.
+    Field,
+    /// A field by heading or for each end: the formats of a field, except `.asc`.
+    LayeredField,
+    /// A corridor: the formats of a field.
+    Corridor,
+    /// The verdict on a route: `.json`, `.svg`, `.png`.
+    Check,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Json,
+    Csv,
+    GeoJson,
+    Npy,
+    Asc,
+    GeoTiff,
+    Svg,
+    Png,
+}
+
+const EXTENSIONS: [(&str, Format); 9] = [
+    ("json", Format::Json),
+    ("csv", Format::Csv),
+    ("geojson", Format::GeoJson),
+    ("npy", Format::Npy),
+    ("asc", Format::Asc),
+    ("tif", Format::GeoTiff),
+    ("tiff", Format::GeoTiff),
+    ("svg", Format::Svg),
+    ("png", Format::Png),
+];
+
+impl Kind {
+    /// "No route" has no kind of its own: it stands in for any other answer.
+    pub(super) fn of(answer: &Answer) -> Option<Kind> {
+        Some(match &answer.body {
+            Body::NoRoute(_) => return None,
+            Body::Map => Kind::Map,
+            Body::Route(_) => Kind::Route,
+            Body::Field(field) if field.is_layered() => Kind::LayeredField,
+            Body::Field(_) => Kind::Field,
+            Body::Corridor(_) => Kind::Corridor,
+            Body::Count(_) => Kind::Count,
+            Body::Check(_) => Kind::Check,
+        })
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Kind::Map => "a map",
+            Kind::Route => "a route",
+            Kind::Count => "a count",
+            Kind::Field => "a field",
+            Kind::LayeredField => "a field with several costs to a cell",
+            Kind::Corridor => "a corridor",
+            Kind::Check => "a check",
+        }
+    }
+}
+
+impl Format {
+    /// The format that the extension names, if it holds this kind of answer.
+    pub fn of(path: &Path, kind: Option<Kind>) -> Result<Format> {
+        let extension = path.extension().unwrap_or_default();
+        let fitting = EXTENSIONS.iter().filter(|(_, format)| kind.is_none_or(|k| format.holds(k)));
+        let found = fitting.clone().find(|(name, _)| extension.eq_ignore_ascii_case(name));
+        found.map(|&(_, format)| format).ok_or_else(|| {
+            let names: Vec<_> = fitting.map(|(name, _)| format!(".{name}")).collect();
+            let what = kind.map_or("an answer", Kind::name);
+            let cause = match extension.is_empty() {
+                true => "the name has no extension to choose the format by".into(),
+                false => format!("{what} cannot be saved as .{}", extension.display()),
+            };
+            Error::input(format!("{cause}; use one of {}", names.join(", ")))
+        })
+    }
+
+    fn holds(self, kind: Kind) -> bool {
+        use Kind::*;
+        match self {
+            Format::Svg | Format::Png => true,
+            Format::Json => kind != Map,
+            Format::Csv => !matches!(kind, Map | Check),
+            Format::GeoJson => matches!(kind, Route | Count),
+            Format::Npy | Format::GeoTiff => matches!(kind, Field | LayeredField | Corridor),
+            Format::Asc => matches!(kind, Field | Corridor),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Fields and corridors as GeoTIFF: 64-bit floats, Deflate, a band for each end and heading.
+
+use std::io::{self, Seek, Write};
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKind};
+use tiff::tags::{
+    CompressionMethod, PhotometricInterpretation, PlanarConfiguration, SampleFormat, Tag,
+};
+use tiff::{TiffError, TiffResult};
+
+use super::file::Target;
+use super::world::World;
+use super::{NO_DATA, crs};
+use crate::answer::{Band, Raster};
+use crate::error::{Error, ErrorKind, Result};
+
+const STRIP_BYTES: usize = 1 << 18;
+/// Plain TIFF ends at 4 GiB, and how well the costs compress is not known in advance.
+const BIG_BYTES: u64 = 4_000_000_000;
+const GDAL_METADATA: Tag = Tag::Unknown(42112);
+
+pub(super) fn save(target: &Target, world: &World, raster: &Raster) -> Result<()> {
+    let bands = raster.bands();
+    if bands.len() > usize::from(u16::MAX) {
+        let cause = format!("a GeoTIFF holds 65535 bands, not {}; use .npy", bands.len());
+        return Err(Error::new(ErrorKind::Limit, cause));
+    }
+    let bytes = 8 * raster.rows as u64 * raster.cols as u64 * bands.len() as u64;
+    target.write(|out| {
+        let written = match bytes < BIG_BYTES {
+            true => TiffEncoder::new(out).and_then(|tiff| write(tiff, world, raster, &bands)),
+            false => TiffEncoder::new_big(out).and_then(|tiff| write(tiff, world, raster, &bands)),
+        };
+        written.map_err(|error| match error {
+            TiffError::IoError(error) => error,
+            other => io::Error::other(other),
+        })
+    })
+}
+
+/// The crate's image encoder takes only a fixed number of bands, so the strips are written here.
+fn write<W: Write + Seek, K: TiffKind>(
+    mut tiff: TiffEncoder<W, K>,
+    world: &World,
+    raster: &Raster,
+    bands: &[Band],
+) -> TiffResult<()> {
+    let mut image = tiff.image_directory()?;
+    let strip_rows = (STRIP_BYTES / (8 * raster.cols)).clamp(1, raster.rows);
+    let (mut offsets, mut lengths) = (Vec::new(), Vec::new());
+    for &band in bands {
+        for top in (0..raster.rows).step_by(strip_rows) {
+            let rows = top..raster.rows.min(top + strip_rows);
+            let strip = compress(rows.flat_map(|row| raster.row(band, row)))?;
+            offsets.push(K::convert_offset(image.write_data(&strip[..])?)?);
+            lengths.push(K::convert_offset(strip.len() as u64)?);
+        }
+    }
+    image.write_tag(Tag::ImageWidth, raster.cols as u32)?;
+    image.write_tag(Tag::ImageLength, raster.rows as u32)?;
+    image.write_tag(Tag::RowsPerStrip, strip_rows as u32)?;
+    image.write_tag(Tag::StripOffsets, K::convert_slice(&offsets))?;
+    image.write_tag(Tag::StripByteCounts, K::convert_slice(&lengths))?;
+    image.write_tag(Tag::Compression, CompressionMethod::Deflate)?;
+    describe(&mut image, bands)?;
+    place(&mut image, world)?;
+    image.finish()
+}
+
+fn compress(costs: impl Iterator<Item = f64>) -> io::Result<Vec<u8>> {
+    let stored = |cost: f64| if cost.is_finite() { cost } else { NO_DATA.into() };
+    // The encoder declares the machine's own byte order.
+    let bytes: Vec<_> = costs.map(|cost| stored(cost).to_ne_bytes()).collect();
+    let mut strip = ZlibEncoder::new(Vec::new(), Compression::new(2));
+    strip.write_all(bytes.as_flattened())?;
+    let mut strip = strip.finish()?;
+    // Whatever follows must start at an even offset.
+    strip.resize(strip.len().next_multiple_of(2), 0);
+    Ok(strip)
+}
+
+fn describe<W: Write + Seek, K: TiffKind>(
+    image: &mut DirectoryEncoder<W, K>,
+    bands: &[Band],
+) -> TiffResult<()> {
+    let count = bands.len();
+    image.write_tag(Tag::PhotometricInterpretation, PhotometricInterpretation::BlackIsZero)?;
+    image.write_tag(Tag::SamplesPerPixel, count as u16)?;
+    image.write_tag(Tag::BitsPerSample, &vec![64_u16; count][..])?;
+    image.write_tag(Tag::SampleFormat, &vec![SampleFormat::IEEEFP; count][..])?;
+    if count > 1 {
+        image.write_tag(Tag::PlanarConfiguration, PlanarConfiguration::Planar)?;
+        image.write_tag(Tag::ExtraSamples, &vec![0_u16; count - 1][..])?;
+    }
+    let item = |(place, band): (usize, &Band)| {
+        let end = band.end.map(|end| format!(" end {end}")).unwrap_or_default();
+        let heading = band.heading.map(|(_, name)| format!(" {name}")).unwrap_or_default();
+        format!(
+            r#"<Item name="DESCRIPTION" sample="{place}" role="description">cost{end}{heading}</Item>"#
+        )
+    };
+    let names: String = bands.iter().enumerate().map(item).collect();
+    image.write_tag(Tag::GdalNodata, NO_DATA.to_string().as_str())?;
+    image.write_tag(GDAL_METADATA, format!("<GDALMetadata>{names}</GDALMetadata>").as_str())
+}
+
+fn place<W: Write + Seek, K: TiffKind>(
+    image: &mut DirectoryEncoder<W, K>,
+    world: &World,
+) -> TiffResult<()> {
+    let t = world.transform;
+    if world.is_north_up() {
+        image.write_tag(Tag::ModelPixelScaleTag, &[t[1], -t[5], 0.0][..])?;
+        image.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, t[0], t[3], 0.0][..])?;
+    } else {
+        let matrix =
+            [[t[1], t[2], 0.0, t[0]], [t[4], t[5], 0.0, t[3]], [0.0; 4], [0.0, 0.0, 0.0, 1.0]];
+        image.write_tag(Tag::ModelTransformationTag, matrix.as_flattened())?;
+    }
+    let Some(keys) = world.georef.and_then(crs::geo_keys) else { return Ok(()) };
+    image.write_tag(Tag::GeoKeyDirectoryTag, keys.directory())?;
+    if !keys.doubles().is_empty() {
+        image.write_tag(Tag::GeoDoubleParamsTag, keys.doubles())?;
+    }
+    if !keys.ascii().is_empty() {
+        // Byte for byte, because the keys point into this text.
+        let ascii = |byte: u8| if (1..128).contains(&byte) { char::from(byte) } else { '?' };
+        let text: String = keys.ascii().trim_end_matches('\0').bytes().map(ascii).collect();
+        image.write_tag(Tag::GeoAsciiParamsTag, text.as_str())?;
+    }
+    Ok(())
+}
