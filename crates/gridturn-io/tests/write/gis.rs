@@ -183,6 +183,18 @@ fn real_rasters_keep_their_place() {
 }
 
 #[test]
+#[ignore = "needs GRIDTURN_SHARED and gdal-bin"]
+fn a_rotated_ros_map_turns_about_its_origin() {
+    let (desk, map) = (Desk::new(), load(shared("ros/testmap.yaml"), &ReadOptions::new()).unwrap());
+    let cell = [Cell::new(map.grid().rows() - 1, 7)];
+    desk.save("out.tif", &map, &Answer::corridor(5.0, &cell, &[5.0]).unwrap());
+    // The origin is 2,3, the yaw 1 and a cell 0.1.
+    let (along, up, (sin, cos)) = (0.75, 0.05, 1_f64.sin_cos());
+    let centre = (2.0 + along * cos - up * sin, 3.0 + along * sin + up * cos);
+    assert_eq!(desk.values_at("out.tif", centre), [5.0]);
+}
+
+#[test]
 #[ignore = "needs python3 with numpy"]
 fn numpy_reads_arrays_and_tables() {
     let desk = Desk::new();

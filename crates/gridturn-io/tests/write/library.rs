@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gridturn::{CountQuery, FieldQuery, Margin, Query, Router, Rules};
-use gridturn_io::{ReadOptions, load};
+use gridturn_io::{Coordinates, ReadOptions, load, load_route};
 use serde_json::{Value, json};
 
 use crate::*;
@@ -66,5 +66,16 @@ fn a_saved_field_reads_back_as_a_map_of_weights() {
         assert_eq!(map.georef().unwrap().transform(), georef.transform(), "{name}");
         assert!(map.grid().is_wall((1, 0)));
         assert_eq!(map.grid().weight((1, 1)), Some(0.1));
+    }
+}
+
+#[test]
+fn a_saved_route_reads_back() {
+    let (folder, map) = (tempfile::tempdir().unwrap(), placed_map(georef()));
+    for path in ["route.json", "route.csv"].map(|name| folder.path().join(name)) {
+        save(&path, &map, &route()).unwrap();
+        for coordinates in [Coordinates::Cells, Coordinates::World] {
+            assert_eq!(load_route(&path, &map, coordinates).unwrap().cells(), CELLS, "{path:?}");
+        }
     }
 }
