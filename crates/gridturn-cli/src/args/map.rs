@@ -1,0 +1,73 @@
+//! The flags that say how to read the map.
+
+use bytesize::ByteSize;
+use clap::Args;
+use clap::builder::TypedValueParser;
+use gridturn_io::{Cells, Coordinates, Format, Legend, ReadOptions, Separator, Unknown};
+
+use super::Names;
+
+#[derive(Args)]
+#[command(next_help_heading = "Map")]
+pub struct MapArgs {
+    /// Read the map as this format, whatever it looks like
+    #[arg(long, value_name = "NAME")]
+    #[arg(value_parser = Names(vec!["text", "list", "movingai", "npy", "png", "pgm", "ros", "asc", "geotiff"])
+        .try_map(|name| name.parse::<Format>()))]
+    format: Option<Format>,
+    /// Read numbers and grey levels as classes (0 open, 1 wall, 2 no turning) or as weights
+    #[arg(long, value_name = "KIND")]
+    #[arg(value_parser = Names(vec!["classes", "weights"]).try_map(|name| name.parse::<Cells>()))]
+    cells: Option<Cells>,
+    /// Give symbols or values a meaning, as in 0=wall,1=open or 11=100,23=wall,other=1
+    #[arg(long, value_name = "MEANINGS", allow_hyphen_values = true)]
+    legend: Option<Legend>,
+    /// A value that stands for a wall; may be repeated
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    nodata: Vec<f64>,
+    /// What the unknown cells of a ROS map are
+    #[arg(long, value_name = "MEANING", default_value = "wall")]
+    #[arg(value_parser = Names(vec!["wall", "open"]).try_map(|name| name.parse::<Unknown>()))]
+    unknown: Unknown,
+    /// Skip exactly this many lines of a text map, and guess at no title or size line
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    skip_lines: Option<usize>,
+    /// What stands between the cells of a text map
+    #[arg(long, value_name = "NAME")]
+    #[arg(value_parser = Names(vec!["none", "space", "comma", "semicolon", "tab", "bar"])
+        .try_map(|name| name.parse::<Separator>()))]
+    separator: Option<Separator>,
+    /// Read every position as X,Y in the map's own units
+    #[arg(long)]
+    world: bool,
+    /// Refuse work that needs more memory than this, such as 500M or 2GiB (default: what is free)
+    #[arg(long, value_name = "SIZE", value_parser = size, allow_hyphen_values = true)]
+    max_memory: Option<u64>,
+}
+
+impl MapArgs {
+    /// The bytes that may be used from now on, if `held` are in use.
+    pub fn budget(&self, held: u64) -> u64 {
+        // What is free already leaves out what is held.
+        self.max_memory.map_or_else(gridturn_io::available_memory, |most| most.saturating_sub(held))
+    }
+
+    pub fn coordinates(&self) -> Coordinates {
+        if self.world { Coordinates::World } else { Coordinates::Cells }
+    }
+
+    pub fn read_options(&self) -> ReadOptions {
+        let options = ReadOptions::new().unknown(self.unknown).max_memory(self.budget(0));
+        let options = self.format.into_iter().fold(options, ReadOptions::format);
+        let options = self.cells.into_iter().fold(options, ReadOptions::cells);
+        let options = self.legend.iter().cloned().fold(options, ReadOptions::legend);
+        let options = self.nodata.iter().copied().fold(options, ReadOptions::nodata);
+        let options = self.skip_lines.into_iter().fold(options, ReadOptions::skip_lines);
+        self.separator.into_iter().fold(options, ReadOptions::separator)
+    }
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let size = text.parse::<ByteSize>().map_err(|_| "write a size such as 500M or 2GiB")?;
+    Ok(size.as_u64())
+}

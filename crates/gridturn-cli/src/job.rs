@@ -1,0 +1,134 @@
+//! What every question shares: the map and the router before it, and the delivery after it.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use gridturn::{Grid, Reason, Router, Stats};
+use gridturn_io::{Answer, Coordinates, Kind, Map};
+
+use crate::args::{Common, EndArgs, Ends, Files, MapFile, PrintArgs};
+use crate::view::{self, Scene, Screen};
+use crate::{Status, console, input, interrupt};
+
+/// A map and its rules, ready for a question.
+pub struct Job {
+    pub map: Map,
+    pub router: Router,
+    pub coordinates: Coordinates,
+    /// The bytes left beside the map.
+    pub budget: u64,
+    print: PrintArgs,
+    inputs: Vec<PathBuf>,
+    outputs: Vec<PathBuf>,
+}
+
+/// An answer in each of the forms that the user may have asked for.
+pub struct Report<'a> {
+    pub answer: Answer<'a>,
+    pub ends: &'a Ends,
+    /// The work done, where there was a search, and the time taken.
+    pub effort: (Option<Stats>, Duration),
+    /// Writes what `-q` prints.
+    pub bare: &'a dyn Fn(&mut dyn Write) -> io::Result<()>,
+    /// Writes what a person reads.
+    pub view: &'a dyn Fn(&mut dyn Write, &Scene) -> io::Result<()>,
+}
+
+impl Job {
+    /// Reads the rules and the map. `other` is a file that the command will read too.
+    pub fn open(file: &MapFile, other: Option<&Path>, args: &Common) -> Result<Job> {
+        let both_piped = input::is_stdin(&file.path) && other.is_some_and(input::is_stdin);
+        ensure!(!both_piped, "only one input can be -, standard input");
+        let rules = args.rules.resolve()?;
+        let options = args.map.read_options();
+        let map = input::open(
+            &file.path,
+            args.map.budget(0),
+            |path| gridturn_io::load(path, &options),
+            |bytes, name| gridturn_io::read(bytes, name, &options),
+        )?;
+        console::notes(map.notes());
+        let budget = args.map.budget(bytes_held(map.grid()));
+        let router = Router::new(map.grid().clone(), rules)?.with_max_memory(budget);
+        let named = [Some(file.path.as_path()), other, args.rules.rules.as_deref()];
+        let mut inputs = map.sources().to_vec();
+        inputs.extend(named.into_iter().flatten().map(|path| input::file(path).to_owned()));
+        let (coordinates, print) = (args.map.coordinates(), args.print);
+        Ok(Job { map, router, coordinates, budget, print, inputs, outputs: Vec::new() })
+    }
+
+    /// Takes on the `-o` files. One that cannot be written is refused now, before the work.
+    pub fn writing(mut self, files: &Files, kind: Kind) -> Result<Job> {
+        for path in &files.paths {
+            gridturn_io::check_output(path, kind, &self.inputs)?;
+        }
+        self.outputs.clone_from(&files.paths);
+        Ok(self)
+    }
+
+    pub fn ends(&self, args: &EndArgs, via: &[String]) -> Result<Ends> {
+        args.resolve(via, &self.map, self.coordinates)
+    }
+
+    /// Writes the files, and then prints, so that a reader of the output finds them there.
+    pub fn deliver(&self, report: Report) -> Result<()> {
+        let Report { answer, ends, effort: (stats, time), bare, view } = report;
+        let mut answer = answer.with_marks(&ends.starts, &ends.goals, &ends.via);
+        let stats = stats.filter(|_| self.print.stats);
+        if let Some(stats) = stats {
+            answer = answer.with_stats(stats, time);
+        }
+        for path in &self.outputs {
+            interrupt::deferred(|| gridturn_io::save(path, &self.map, &answer))?;
+        }
+        let effort = stats.map(|stats| format!("{stats} in {time:.1?}"));
+        if self.print.json {
+            console::print(|out| gridturn_io::write_json(out, &answer))?;
+        } else if self.print.quiet {
+            console::print(bare)?;
+            effort.into_iter().for_each(console::remark);
+        } else {
+            let world = self.map.georef().filter(|_| self.coordinates == Coordinates::World);
+            let scene = Scene { grid: self.map.grid(), world, ends, screen: Screen::detect() };
+            console::print_styled(|out| {
+                view(out, &scene)?;
+                effort.iter().try_for_each(|effort| writeln!(out, "\n{effort}"))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Delivers the answer that there is no route.
+    pub fn deliver_no_route(
+        &self,
+        ends: &Ends,
+        reason: Reason,
+        effort: (Option<Stats>, Duration),
+    ) -> Result<Status> {
+        if self.print.quiet {
+            console::remark(format_args!("no route: {reason}"));
+        }
+        self.deliver(Report {
+            answer: Answer::no_route(reason),
+            ends,
+            effort,
+            bare: &|_| Ok(()),
+            view: &|out, scene| view::route::none(out, scene, reason),
+        })?;
+        Ok(Status::Negative)
+    }
+}
+
+/// Does the work, and says how long it took.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let started = Instant::now();
+    (work(), started.elapsed())
+}
+
+/// A bit for each cell, and a float for each where there are weights.
+fn bytes_held(grid: &Grid) -> u64 {
+    let cells = grid.rows() as u64 * grid.cols() as u64;
+    cells / 8 + if grid.has_weights() { cells * 8 } else { 0 }
+}

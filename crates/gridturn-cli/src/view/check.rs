@@ -1,0 +1,25 @@
+//! The verdict on a route that the user brought.
+
+use std::io::{self, Write};
+
+use gridturn::{Cell, Check};
+
+use super::{BAD, BOLD, Scene, counted, fact, number, show};
+
+pub fn write(out: &mut dyn Write, scene: &Scene, check: &Check, cells: &[Cell]) -> io::Result<()> {
+    match check.violations().len() {
+        0 => writeln!(out, "{BOLD}valid{BOLD:#}"),
+        broken => writeln!(out, "{BAD}invalid{BAD:#}  {}", counted(broken, "violation")),
+    }?;
+    fact(out, "cost", check.cost().map_or("none: a step or a turn has no price".into(), number))?;
+    fact(out, "steps", check.steps())?;
+    fact(out, "turns", check.turns())?;
+    for violation in check.violations() {
+        writeln!(out, "{BAD}×{BAD:#} {violation}")?;
+    }
+    let mut canvas = scene.canvas(cells, |canvas| canvas.route(cells));
+    if let Some(canvas) = &mut canvas {
+        check.violations().iter().for_each(|violation| canvas.mark(violation.cell(), '×', BAD));
+    }
+    show(out, canvas)
+}
