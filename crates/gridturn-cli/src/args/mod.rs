@@ -222,7 +222,7 @@ pub struct MapFile {
 #[derive(Args)]
 pub struct Waypoints {
     /// A waypoint, as ROW,COL; repeat it for several, in order
-    #[arg(long = "via", value_name = "CELL", allow_hyphen_values = true)]
+    #[arg(id = "via", long = "via", value_name = "CELL", allow_hyphen_values = true)]
     pub cells: Vec<String>,
 }
 
