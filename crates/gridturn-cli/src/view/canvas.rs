@@ -26,11 +26,9 @@ const MARGIN: usize = 3;
 const JOINTS: [char; 16] =
     ['●', '╶', '╷', '╭', '╴', '─', '╮', '┬', '╵', '╰', '│', '├', '╯', '┴', '┤', '┼'];
 
-/// Two more arms, each of which spans a cell from corner to corner.
-const FALLING: u8 = 16;
-const RISING: u8 = 32;
-/// A knight step or a change between straight and diagonal has no box-drawing character.
-const KNOT: u8 = 64;
+/// The arms that reach a cell's corners, in opposite pairs.
+const FALLING: u16 = arm(Heading::SE) | arm(Heading::NW);
+const RISING: u16 = arm(Heading::SW) | arm(Heading::NE);
 
 /// A window on a map.
 pub struct Canvas {
@@ -63,7 +61,7 @@ impl Canvas {
 
     /// Draws a line through the cells. It breaks where two of them are not a step apart.
     pub fn route(&mut self, cells: &[Cell]) {
-        let mut arms = BTreeMap::<Cell, u8>::new();
+        let mut arms = BTreeMap::<Cell, u16>::new();
         for pair in cells.windows(2) {
             let (from, to) = (pair[0], pair[1]);
             let change = |from: usize, to: usize| to.wrapping_sub(from) as isize;
@@ -81,7 +79,7 @@ impl Canvas {
                 FALLING => '╲',
                 RISING => '╱',
                 _ if arms == FALLING | RISING => '╳',
-                _ => *JOINTS.get(usize::from(arms)).unwrap_or(&JOINTS[0]),
+                _ => *JOINTS.get(usize::from(arms)).unwrap_or(&'●'),
             };
             self.mark(cell, glyph, ROUTE);
         }
@@ -149,15 +147,18 @@ impl fmt::Display for Canvas {
     }
 }
 
-fn arm(heading: Heading) -> u8 {
+/// A bit for each way out of a cell. Knight steps share one, as no character shows them.
+const fn arm(heading: Heading) -> u16 {
     match heading {
         Heading::E => 1,
         Heading::S => 2,
         Heading::W => 4,
         Heading::N => 8,
-        Heading::SE | Heading::NW => FALLING,
-        Heading::SW | Heading::NE => RISING,
-        _ => KNOT,
+        Heading::SE => 16,
+        Heading::SW => 32,
+        Heading::NW => 64,
+        Heading::NE => 128,
+        _ => 256,
     }
 }
 

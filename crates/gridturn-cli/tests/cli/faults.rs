@@ -1,0 +1,162 @@
+//! When the world around the command fails, it ends cleanly and spoils no file.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Stdio};
+
+use crate::support::{GRIDTURN, Run, Sandbox, open_map};
+
+const EVERY_KIND_OF_OUTPUT: [&str; 10] = [
+    "route map.txt",
+    "route map.txt --json",
+    "count map.txt --cheapest -q",
+    "field map.txt --to 0,0 -q",
+    "corridor map.txt",
+    "check map.txt route.csv",
+    "batch map.txt queries.csv",
+    "rules",
+    "completions bash",
+    "--help",
+];
+
+fn sandbox(side: usize) -> Sandbox {
+    Sandbox::new()
+        .with("map.txt", open_map(side, side))
+        .with("route.csv", "row,col\n0,0\n0,1\n")
+        .with("queries.csv", "from_row,from_col,to_row,to_col\n0,0,1,1\n")
+        .with("old.csv", "earlier")
+}
+
+#[track_caller]
+fn assert_untouched(sandbox: &Sandbox) {
+    assert_eq!(fs::read_to_string(sandbox.path().join("old.csv")).unwrap(), "earlier");
+    assert_eq!(file_count(sandbox), 4, "a file was left behind");
+}
+
+fn file_count(sandbox: &Sandbox) -> usize {
+    fs::read_dir(sandbox.path()).unwrap().count()
+}
+
+fn closed_pipe() -> Stdio {
+    io::pipe().unwrap().1.into()
+}
+
+fn full_disk() -> File {
+    File::options().write(true).open("/dev/full").unwrap()
+}
+
+/// Runs the command after some lines of shell, such as `ulimit`.
+fn run_after(sandbox: &Sandbox, prelude: &str, args: &str) -> Run {
+    Run::of(sandbox.program("sh").args(["-c", &format!("{prelude}; exec \"$0\" {args}"), GRIDTURN]))
+}
+
+fn interrupt(child: &Child) {
+    let kill = format!("kill -INT {}", child.id());
+    Run::of(Sandbox::new().program("sh").args(["-c", &kill])).exits(0);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let sandbox = sandbox(4);
+    for args in EVERY_KIND_OF_OUTPUT {
+        let run = Run::of(sandbox.command(args).stdout(closed_pipe())).exits(0);
+        assert_eq!(run.stderr, "", "{args}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_changes_neither_the_status_nor_the_files() {
+    let sandbox = sandbox(4);
+    let mut no_route = sandbox.command("route map.txt --headings E -o none.json");
+    Run::of(no_route.stdout(closed_pipe())).exits(1);
+    assert!(sandbox.path().join("none.json").exists());
+    Run::of(sandbox.command("route missing.txt").stderr(closed_pipe())).exits(2);
+}
+
+#[test]
+fn a_full_disk_behind_standard_output_is_an_error() {
+    let sandbox = sandbox(4);
+    for args in EVERY_KIND_OF_OUTPUT {
+        let run = Run::of(sandbox.command(args).stdout(full_disk())).exits(2);
+        assert!(run.stderr.starts_with("error: standard output: No space"), "{args}: {run:?}");
+    }
+    Run::of(sandbox.command("route map.txt").stdout(full_disk()).stderr(full_disk())).exits(2);
+}
+
+#[test]
+fn a_write_that_fails_part_way_leaves_the_earlier_file() {
+    let sandbox = sandbox(100);
+    let run = run_after(&sandbox, "trap '' XFSZ; ulimit -f 1", "field map.txt --to 0,0 -o old.csv");
+    assert!(run.exits(2).stderr.starts_with("error: old.csv: "));
+    assert_untouched(&sandbox);
+}
+
+#[test]
+fn a_bad_output_is_refused_before_any_is_written() {
+    let sandbox = sandbox(4);
+    for bad in ["missing/route.json", "route.xyz", "route.npy"] {
+        let run = sandbox.run(&format!("route map.txt -o old.csv -o {bad}")).exits(2);
+        assert!(run.stderr.contains(bad) && run.stdout.is_empty(), "{run:?}");
+        assert_untouched(&sandbox);
+    }
+}
+
+#[test]
+fn no_input_is_overwritten() {
+    let inputs = [("map.json", "[[0, 0]]"), ("route.json", r#"{"cells": [[0, 0], [0, 1]]}"#)];
+    let sandbox =
+        inputs.iter().fold(Sandbox::new(), |sandbox, (name, text)| sandbox.with(name, text));
+    for args in [
+        "route map.json -o ./map.json",
+        "route - -o map.json < map.json",
+        "check map.json route.json -o route.json",
+    ] {
+        run_after(&sandbox, "true", args).exits(2);
+    }
+    for (name, text) in inputs {
+        assert_eq!(fs::read_to_string(sandbox.path().join(name)).unwrap(), text);
+    }
+}
+
+#[test]
+fn work_beyond_the_memory_is_refused() {
+    let sandbox = sandbox(2000);
+    let field = "field map.txt --to 0,0 --headings 16 --by-heading";
+    let over_budget = sandbox.run(&format!("{field} --max-memory 100M")).exits(2);
+    assert!(over_budget.stderr.contains("--max-memory"), "{over_budget:?}");
+    let over_limit = run_after(&sandbox, "ulimit -v 300000", field).exits(2);
+    assert!(over_limit.stderr.contains("not enough memory"), "{over_limit:?}");
+}
+
+#[test]
+fn ctrl_c_stops_a_batch() {
+    let sandbox = sandbox(4);
+    // Far more output than a pipe holds, so the batch cannot finish unread.
+    let queries = "0,0,3,3\n".repeat(50_000);
+    sandbox.write("queries.csv", format!("from_row,from_col,to_row,to_col\n{queries}"));
+    let mut batch = sandbox.command("batch map.txt queries.csv --json");
+    let mut child = batch.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(lines.next().unwrap().unwrap().starts_with(r#"{"cost":6,"#));
+    interrupt(&child);
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
+}
+
+#[test]
+fn ctrl_c_during_a_write_leaves_whole_files_only() {
+    let sandbox = sandbox(600);
+    // The JSON comes after the file and is never read, so the command cannot end by itself.
+    let mut field = sandbox.command("field map.txt --to 0,0 -o old.csv --json");
+    let mut child = field.stdout(Stdio::piped()).spawn().unwrap();
+    let file = sandbox.path().join("old.csv");
+    while file_count(&sandbox) == 4 && fs::metadata(&file).unwrap().len() == 7 {
+        assert!(child.try_wait().unwrap().is_none());
+    }
+    interrupt(&child);
+    let _unread = child.stdout.take();
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    assert_eq!(file_count(&sandbox), 4, "a file was left behind");
+    sandbox.run("field map.txt --to 0,0 -o whole.csv").exits(0);
+    assert!(fs::read(file).unwrap() == fs::read(sandbox.path().join("whole.csv")).unwrap());
+}

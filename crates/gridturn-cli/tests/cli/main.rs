@@ -1,0 +1,11 @@
+//! The command as a user runs it. This is one test program, because each takes long to link.
+
+mod batch;
+mod cases;
+#[cfg(target_os = "linux")]
+mod faults;
+mod real_maps;
+mod round_trip;
+mod support;
+#[cfg(unix)]
+mod transcripts;
