@@ -117,8 +117,7 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
         Format::Npy => raster::npy::decode(bytes, context),
         Format::Png | Format::Pgm => raster::image::decode(bytes, format, context),
         Format::GeoTiff => raster::geotiff::decode(bytes, context),
-        // Its text names a file, so no character may be simplified.
-        Format::Ros => raster::ros::decode(&encoding::text(bytes, budget)?, context),
+        Format::Ros => raster::ros::decode(bytes, context),
     }
 }
 

@@ -46,6 +46,11 @@ fn rasters_keep_their_values_and_their_place() {
 }
 
 #[test]
+fn tiles_that_are_left_out_are_no_data() {
+    assert_eq!(drawn(open("sparse.tif", "").grid()), vec!["#".repeat(19); 18].join("/"));
+}
+
+#[test]
 fn what_is_unsupported_is_refused_by_name() {
     for (name, feature) in [
         ("bands.tif", "2 bands"),
@@ -86,6 +91,7 @@ fn dark_is_a_wall() {
 
 #[test]
 fn grey_levels_are_weights_as_stored() {
+    assert_holds_the_pattern(&open("interlaced.png", "weights nodata=0"), "interlaced.png");
     assert_eq!(drawn(map("P2 2 1 100\n7 100", "weights").grid()), "7 100");
     assert_eq!(
         drawn(open("grey16.png", "weights nodata=30000").grid()),

@@ -148,6 +148,7 @@ fn a_second_reading_names_the_flag_that_decides() {
 fn a_first_row_with_a_typo_is_not_a_title() {
     for text in [
         "..x.\n....\n....",
+        "Sx...\n....\n....",
         "xxxx\n....\n....",
         "..xx.\n....\n....",
         "...\n....\n....",

@@ -1,14 +1,10 @@
 //! The tags that place a GeoTIFF in the world.
 
-use std::io::{Read, Seek};
-
-use tiff::TiffResult;
-use tiff::decoder::Decoder;
 use tiff::decoder::ifd::Value;
 use tiff::tags::Tag;
 
 use super::IN_DEGREES;
-use super::geotiff::damaged;
+use super::tiff_tags::{Tiff, optional};
 use crate::error::Result;
 use crate::read::Notes;
 use crate::{GeoKeys, Georef};
@@ -22,10 +18,7 @@ const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
 const USER_DEFINED: u16 = 32767;
 
-pub(super) fn georef(
-    tiff: &mut Decoder<impl Read + Seek>,
-    notes: &mut Notes,
-) -> Result<Option<Georef>> {
+pub(super) fn georef(tiff: &mut Tiff, notes: &mut Notes) -> Result<Option<Georef>> {
     let mut doubles = |tag| optional(tiff, tag, Value::into_f64_vec);
     let (scale, ties) = (doubles(Tag::ModelPixelScaleTag)?, doubles(Tag::ModelTiepointTag)?);
     let (matrix, parameters) =
@@ -68,16 +61,6 @@ pub(super) fn georef(
         georef = georef.with_geo_keys(GeoKeys::new(directory, parameters, ascii));
     }
     Ok(Some(georef))
-}
-
-/// The value of a tag, or an empty one.
-pub(super) fn optional<T: Default>(
-    tiff: &mut Decoder<impl Read + Seek>,
-    tag: Tag,
-    convert: fn(Value) -> TiffResult<T>,
-) -> Result<T> {
-    let value = tiff.find_tag(tag).and_then(|value| value.map(convert).transpose());
-    Ok(value.map_err(damaged)?.unwrap_or_default())
 }
 
 /// After a header of four numbers, each key has four: its id, where its value is (0 for here),

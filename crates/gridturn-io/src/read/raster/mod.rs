@@ -8,6 +8,8 @@ mod png;
 mod pnm;
 pub mod ros;
 mod sample;
+mod tiff_cells;
+mod tiff_tags;
 
 use crate::error::Error;
 

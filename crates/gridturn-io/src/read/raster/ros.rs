@@ -1,5 +1,6 @@
 //! ROS maps: YAML that names an image and says how to read it.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use serde_json::{Map as Object, Value};
@@ -8,14 +9,16 @@ use super::image::Image;
 use crate::error::{Error, Result};
 use crate::read::meaning::{Convention, Meanings, Occupancy};
 use crate::read::spelling::refuse_slip;
-use crate::read::{Context, Format, detect, unsupported};
+use crate::read::{Context, Format, detect, encoding, unsupported};
 use crate::{Georef, Map};
 
 const KEYS: [&str; 7] =
     ["image", "resolution", "origin", "occupied_thresh", "free_thresh", "negate", "mode"];
 
-pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
-    let yaml = Yaml::parse(text)?;
+pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
+    // Simplifying the text could change the image's name, so that is a last resort.
+    let yaml = Yaml::parse(encoding::text(bytes, context.budget)?)
+        .or_else(|_| Yaml::parse(encoding::plain_text(bytes, context.budget)?))?;
     let name = yaml.get("image", "the name of a PGM or PNG file", Value::as_str)?;
     let side = yaml
         .get("resolution", "a number above 0", |value| number(value).filter(|&side| side > 0.0))?;
@@ -59,15 +62,18 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
 }
 
 struct Yaml<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     entries: Object<String, Value>,
 }
 
 impl Yaml<'_> {
-    fn parse(text: &str) -> Result<Yaml<'_>> {
-        let entries = serde_saphyr::from_str(text).map_err(|error| {
+    fn parse(text: Cow<'_, str>) -> Result<Yaml<'_>> {
+        let entries = serde_saphyr::from_str(&text).map_err(|error| {
             let text = error.without_snippet().to_string();
-            Error::input(format!("this is not the YAML of a ROS map: {}", text.escape_debug()))
+            Error::input(format!(
+                "this is not the YAML of a ROS map: {}",
+                text.replace(char::is_control, " ")
+            ))
         })?;
         let yaml = Yaml { text, entries };
         for key in yaml.entries.keys().filter(|key| !KEYS.contains(&key.as_str())) {

@@ -13,7 +13,7 @@ pub(super) enum Kind {
 pub(super) struct Sample {
     kind: Kind,
     pub size: usize,
-    big_endian: bool,
+    pub big_endian: bool,
 }
 
 impl Sample {

@@ -70,10 +70,8 @@ impl Shape<'_> {
         let cells = fields.iter().filter(|field| self.is_cell(field)).count();
         let is_title = match full {
             true => self.are_labels(&fields),
-            false => {
-                self.has_word(line.text)
-                    && (2 * cells < fields.len() || self.begins_with_word(line.text))
-            }
+            false if 2 * cells < fields.len() => has_word(line.text, self.meanings),
+            false => cells < self.width && self.begins_with_word(line.text),
         };
         if is_title { skipped(&quoted(line.text), false) } else { None }
     }
@@ -115,14 +113,12 @@ impl Shape<'_> {
         rows.next().is_some_and(|row| self.splitter.fields(row.text).all(has_fraction))
     }
 
-    fn has_word(&self, line: &str) -> bool {
-        has_word(line, self.meanings)
-    }
-
+    /// Two letters could be a marker and a slip of the finger.
     fn begins_with_word(&self, line: &str) -> bool {
         let line = line.trim_start_matches(['"', ' ']);
         let line = line.strip_prefix("# ").unwrap_or(line);
-        self.has_word(line.split(|symbol: char| !symbol.is_alphabetic()).next().unwrap_or(""))
+        let word = line.split(|symbol: char| !symbol.is_alphabetic()).next().unwrap_or("");
+        word.len() > 2 && has_word(word, self.meanings)
     }
 }
 
