@@ -83,13 +83,8 @@ impl<'a> Canvas<'a> {
             self.budget.reserve(&mut self.layers, room)?;
         }
         let layer = match terrain {
-            Terrain::Open | Terrain::Wall => {
-                if terrain == Terrain::Wall {
-                    Layer::Wall
-                } else {
-                    Layer::Open
-                }
-            }
+            Terrain::Open => Layer::Open,
+            Terrain::Wall => Layer::Wall,
             Terrain::Weight(weight) => {
                 self.weigh_up_to_here()?;
                 self.weights.push(weight);

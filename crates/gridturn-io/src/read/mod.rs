@@ -52,8 +52,16 @@ pub fn load_rules(path: impl AsRef<Path>, base: Rules) -> Result<Rules> {
 
 /// Like [`load_rules`], from memory. `name` stands for the file in errors.
 pub fn read_rules(bytes: &[u8], name: &str, base: Rules) -> Result<Rules> {
-    let text = encoding::plain_text(bytes, &Budget::new(None));
-    text.and_then(|text| Ok(base.with_toml(&text)?)).map_err(|error| error.in_file(name))
+    let text =
+        encoding::plain_text(bytes, &Budget::new(None)).map_err(|error| error.in_file(name))?;
+    base.with_toml(&text).map_err(|error| {
+        // The library has no files, and puts the line in its text.
+        let text = error.to_string();
+        let parts = text.strip_prefix("line ").and_then(|rest| rest.split_once(": "));
+        let placed =
+            parts.and_then(|(line, cause)| Some(Error::input(cause).at_line(line.parse().ok()?)));
+        placed.unwrap_or_else(|| error.into()).in_file(name)
+    })
 }
 
 /// What a decoder works with, and where it leaves its remarks.

@@ -134,4 +134,5 @@ fn rules_in_any_encoding() {
     }
     let error = read_rules(b"\nturn-cots = 5", "rules", Rules::default()).unwrap_err();
     assert_says(&error.to_string(), &["rules: line 2: ", "turn-cost"]);
+    assert_eq!(error.line(), Some(2));
 }

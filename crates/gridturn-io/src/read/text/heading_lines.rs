@@ -46,23 +46,13 @@ impl Shape<'_> {
             return skipped(&format!("the size line {}{hint}", quoted(line.text)), false);
         }
         if self.splitter.separator != Separator::None {
-            // Above an index there is a name, an empty field or, between spaces, nothing.
-            let names = match fields.split_first() {
-                Some((corner, names)) if full && !self.is_cell(corner) => names,
-                _ if len + 1 == self.width => &fields,
-                _ => &[],
-            };
-            let index = self.first_column(below.clone());
-            let plain_corner = full && fields.first() == Some(&"");
-            if (counts(names) || self.are_labels(names))
-                && (counts(&index) && (full || names.len() > 1)
-                    || plain_corner && distinct(&index) == index.len())
-            {
+            if self.heads_an_index(line, &fields, len, below.clone()) {
                 return skipped("the header row, and the index column below it", true);
             }
-            if full
-                && counts(&fields)
-                && (self.cannot_be_cells(&fields) || self.has_fractions(below))
+            // A short 1, 2, 3 is as likely a row with a typo.
+            let numbered = full && counts(&fields) && (fields[0] == "0" || len > 4);
+            if numbered
+                && (self.cannot_be_cells(&fields) || fields[0] == "0" && self.has_fractions(below))
             {
                 return skipped("the header row; if it is a row, say --skip-lines 0", false);
             }
@@ -74,6 +64,30 @@ impl Shape<'_> {
             false => cells < self.width && self.begins_with_word(line.text),
         };
         if is_title { skipped(&quoted(line.text), false) } else { None }
+    }
+
+    /// Above an index stands a name, an empty field or, in a printed table, only spaces.
+    fn heads_an_index<'t>(
+        &self,
+        line: Line,
+        fields: &[&str],
+        len: usize,
+        below: impl Iterator<Item = Line<'t>>,
+    ) -> bool {
+        let index = self.first_column(below);
+        let are_names = |names: &[&str]| counts(names) || self.are_labels(names);
+        match fields {
+            ["", names @ ..] if len == self.width => {
+                are_names(names) && distinct(&index) == index.len()
+            }
+            [corner, names @ ..] if len == self.width => {
+                has_word(corner, self.meanings) && are_names(names) && counts(&index)
+            }
+            _ => {
+                let printed = line.text.starts_with("  ") && counts(fields);
+                len + 1 == self.width && (printed || self.are_labels(fields)) && counts(&index)
+            }
+        }
     }
 
     /// Whether a line that was kept as a row counts the columns, as a header would.
@@ -108,9 +122,11 @@ impl Shape<'_> {
     }
 
     /// A program that writes `1.0` in each cell writes its header without the point.
-    fn has_fractions<'t>(&self, mut rows: impl Iterator<Item = Line<'t>>) -> bool {
-        let has_fraction = |field: &str| field.len() > 1 && field.contains(['.', ',']);
-        rows.next().is_some_and(|row| self.splitter.fields(row.text).all(has_fraction))
+    fn has_fractions<'t>(&self, rows: impl Iterator<Item = Line<'t>>) -> bool {
+        let is_float =
+            |field: &str| field == "inf" || field.len() > 1 && field.contains(['.', ',']);
+        self.splitter.separator != Separator::Space
+            && rows.take(8).all(|row| self.splitter.fields(row.text).all(is_float))
     }
 
     /// Two letters could be a marker and a slip of the finger.

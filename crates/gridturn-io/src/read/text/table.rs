@@ -42,15 +42,18 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
     let first = rows.clone().next().unwrap_or(sample[0]);
     index = index || has_bare_index(&shape, rows.clone(), &mut context.notes);
     if guessing && !index && count > 1 && shape.width > 2 && shape.could_be_header(first) {
-        let note = "read as a row, though it counts like a header; --skip-lines 1 or 0 decides";
-        context.notes.at_line(first.number, note.replace('1', &first.number.to_string()));
+        let line = first.number;
+        let note =
+            format!("read as a row, though it counts like a header; --skip-lines {line} skips it");
+        context.notes.at_line(line, note);
     }
     note_other_readings(&shape, rows.clone(), context)?;
-    let between =
-        lines.skip_while(|line| line.number < first.number).take_while(|line| line.number < last);
-    let mut gaps = between.filter(|line| blanks.is_blank(line.text));
+    // A blank line above or below the map could not have been a row of it.
+    let could_be_row =
+        |line: &Line| (first.number..last).contains(&line.number) || !line.text.trim().is_empty();
+    let mut gaps = lines.filter(|line| blanks.is_blank(line.text) && could_be_row(line));
     if let Some(gap) = gaps.next() {
-        let note = format!("skipped empty lines between the rows, {} in all", 1 + gaps.count());
+        let note = format!("skipped empty rows, {} in all", 1 + gaps.count());
         context.notes.at_line(gap.number, note);
     }
 
@@ -208,12 +211,12 @@ fn blame(error: Error, row: Line, first: Line, count: usize, shape: &Shape) -> E
     }
     let digits =
         shape.splitter.separator == Separator::None && row.text.trim().parse::<u64>().is_ok();
-    match () {
-        _ if row.number == first.number && count > 1 => Error::input(format!("{error}; {skip}")),
-        _ if digits && len(row) != shape.width => {
-            Error::input(format!("{error}; if each line is one number, say --separator space"))
-        }
-        _ => error,
-    }
-    .at_line(row.number)
+    let error = if row.number == first.number && count > 1 {
+        Error::input(format!("{error}; {skip}"))
+    } else if digits && len(row) != shape.width {
+        Error::input(format!("{error}; if each line is one number, say --separator space"))
+    } else {
+        error
+    };
+    error.at_line(row.number)
 }
