@@ -28,6 +28,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
         _ => options,
     };
     if let Ok(map) = read(bytes, "fuzz", &options) {
-        assert!(map.grid().rows() * map.grid().cols() <= bytes.len());
+        // No header may conjure cells: even a bitmap has only eight to a byte.
+        assert!(map.grid().rows() * map.grid().cols() <= 8 * bytes.len());
     }
 });

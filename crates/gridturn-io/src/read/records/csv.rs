@@ -101,7 +101,7 @@ impl Columns {
         };
         for line in lines(text).take(MOST_TITLES) {
             for separator in *b";\t,| " {
-                let Some((_, fields)) = rows(line.text, 1, separator).next() else { continue };
+                let fields = tidied(line.text.split(char::from(separator)), separator);
                 let named = fields.iter().filter(known).count();
                 // In a title, `row` or `x` may be a mere word.
                 let enough =
@@ -195,11 +195,13 @@ fn rows(text: &str, first: usize, separator: u8) -> impl Iterator<Item = (usize,
         let start = after + text[after..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
         line += memchr::memchr_iter(b'\n', &text[counted..start]).count();
         counted = start;
-        let fields = record.iter().map(|field| field.trim().trim_matches(['"', '\'']).trim());
-        let fields: Vec<String> = fields
-            .filter(|field| separator != b' ' || !field.is_empty())
-            .map(String::from)
-            .collect();
+        let fields = tidied(record.iter(), separator);
         (filled(&fields) > 0).then_some((line, fields))
     })
+}
+
+/// Without spaces and quotes around them. A run of spaces is one separator.
+fn tidied<'a>(fields: impl Iterator<Item = &'a str>, separator: u8) -> Vec<String> {
+    let fields = fields.map(|field| field.trim().trim_matches(['"', '\'']).trim());
+    fields.filter(|field| separator != b' ' || !field.is_empty()).map(String::from).collect()
 }
