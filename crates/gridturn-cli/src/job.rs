@@ -62,7 +62,7 @@ impl Job {
     /// Takes on the `-o` files. One that cannot be written is refused now, before the work.
     pub fn writing(mut self, files: &Files, kind: Kind) -> Result<Job> {
         for path in &files.paths {
-            gridturn_io::check_output(path, kind, &self.inputs)?;
+            interrupt::deferred(|| gridturn_io::check_output(path, kind, &self.inputs))?;
         }
         self.outputs.clone_from(&files.paths);
         Ok(self)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gridturn_io::{Answer, Kind};
 
 use crate::args::CheckArgs;
@@ -30,7 +30,8 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
     if ends.via.is_empty() {
         ends.via.extend(file.via());
     }
-    let check = job.router.check(file.cells(), &ends.to_query())?;
+    let check = job.router.check(file.cells(), &ends.to_query());
+    let check = check.with_context(|| format!("checking {}", input::name(&args.route)))?;
     if args.common.print.quiet {
         check.violations().iter().for_each(console::remark);
     }

@@ -10,9 +10,10 @@ use crate::{Status, view};
 
 pub fn run(args: &CountArgs) -> Result<Status> {
     let job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Count)?;
-    let ends = job.ends(&args.ends, &[])?;
-    ensure!(ends.starts.len() <= 1, "a count has one start; give --from once");
-    ensure!(ends.goals.len() <= 1, "a count has one goal; give --to once");
+    let ends = job.ends(&args.ends, &[])?.or_markers(job.map.grid());
+    let (starts, goals) = (ends.starts.len(), ends.goals.len());
+    ensure!(starts <= 1, "a count has one start, not {starts}; choose it with a single --from");
+    ensure!(goals <= 1, "a count has one goal, not {goals}; choose it with a single --to");
     let query = CountQuery::new().cheapest(args.cheapest);
     let query = ends.starts.iter().copied().fold(query, CountQuery::from);
     let mut query = ends.goals.iter().copied().fold(query, CountQuery::to);

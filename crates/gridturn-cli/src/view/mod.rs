@@ -48,11 +48,13 @@ impl Screen {
     }
 }
 
-/// A cost as a person would write it: to six places at most, unless it is too small for that.
+/// A cost as a person would write it: to six places, unless it is too small or too large for that.
 pub fn number(value: f64) -> String {
     match value.abs() {
         0.0 => "0".into(),
         ..1e-3 => format!("{value:.6e}").parse().unwrap_or(value).to_string(),
+        // Six places would show more digits than a float holds.
+        1e9.. => value.to_string(),
         _ => format!("{value:.6}").trim_end_matches('0').trim_end_matches('.').into(),
     }
 }
@@ -119,7 +121,7 @@ mod tests {
 
     #[test]
     fn numbers_lose_their_noise_but_never_their_size() {
-        let shown = [0.0, 100.0, 0.1 + 0.2, 2f64.sqrt(), 6e9, 2f64.sqrt() * 1e-9].map(number);
-        assert_eq!(shown, ["0", "100", "0.3", "1.414214", "6000000000", "0.000000001414214"]);
+        let shown = [0.0, 100.0, 0.1 + 0.2, 2f64.sqrt(), 6e9 + 0.1, 2f64.sqrt() * 1e-9].map(number);
+        assert_eq!(shown, ["0", "100", "0.3", "1.414214", "6000000000.1", "0.000000001414214"]);
     }
 }

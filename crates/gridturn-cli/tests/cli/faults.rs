@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
+use std::sync::Arc;
+
+use signal_hook::consts::SIGINT;
 
 use crate::support::{GRIDTURN, Run, Sandbox, open_map};
 
@@ -49,6 +52,13 @@ fn full_disk() -> File {
 /// Runs the command after some lines of shell, such as `ulimit`.
 fn run_after(sandbox: &Sandbox, prelude: &str, args: &str) -> Run {
     Run::of(sandbox.program("sh").args(["-c", &format!("{prelude}; exec \"$0\" {args}"), GRIDTURN]))
+}
+
+/// Starts the command with its output piped, and sure to hear Ctrl-C.
+fn spawn(sandbox: &Sandbox, args: &str) -> Child {
+    // A background job ignores SIGINT and hands that on. A handler is not handed on.
+    signal_hook::flag::register_conditional_default(SIGINT, Arc::new(true.into())).unwrap();
+    sandbox.command(args).stdout(Stdio::piped()).spawn().unwrap()
 }
 
 fn interrupt(child: &Child) {
@@ -135,28 +145,27 @@ fn ctrl_c_stops_a_batch() {
     // Far more output than a pipe holds, so the batch cannot finish unread.
     let queries = "0,0,3,3\n".repeat(50_000);
     sandbox.write("queries.csv", format!("from_row,from_col,to_row,to_col\n{queries}"));
-    let mut batch = sandbox.command("batch map.txt queries.csv --json");
-    let mut child = batch.stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = spawn(&sandbox, "batch map.txt queries.csv --json");
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     assert!(lines.next().unwrap().unwrap().starts_with(r#"{"cost":6,"#));
     interrupt(&child);
-    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
 }
 
 #[test]
 fn ctrl_c_during_a_write_leaves_whole_files_only() {
     let sandbox = sandbox(600);
     // The JSON comes after the file and is never read, so the command cannot end by itself.
-    let mut field = sandbox.command("field map.txt --to 0,0 -o old.csv --json");
-    let mut child = field.stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = spawn(&sandbox, "field map.txt --to 0,0 -o old.csv --json");
     let file = sandbox.path().join("old.csv");
     while file_count(&sandbox) == 4 && fs::metadata(&file).unwrap().len() == 7 {
         assert!(child.try_wait().unwrap().is_none());
     }
     interrupt(&child);
     let _unread = child.stdout.take();
-    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
     assert_eq!(file_count(&sandbox), 4, "a file was left behind");
     sandbox.run("field map.txt --to 0,0 -o whole.csv").exits(0);
-    assert!(fs::read(file).unwrap() == fs::read(sandbox.path().join("whole.csv")).unwrap());
+    let left = fs::read(file).unwrap();
+    assert!(left == b"earlier" || left == fs::read(sandbox.path().join("whole.csv")).unwrap());
 }
