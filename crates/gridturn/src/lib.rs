@@ -43,6 +43,8 @@ mod router;
 mod rules;
 mod search;
 mod stats;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod watch;
 
