@@ -29,6 +29,7 @@
 mod bits;
 mod count;
 mod error;
+mod field_value;
 mod grid;
 mod heading;
 mod memory;
@@ -49,6 +50,7 @@ mod threads;
 mod watch;
 
 pub use error::{Error, Reason};
+pub use field_value::FieldValue;
 pub use grid::Grid;
 pub use heading::Heading;
 pub use pose::{Cell, Pose};
@@ -56,7 +58,7 @@ pub use query::{Algorithm, Batch, CountQuery, FieldQuery, Margin, Query};
 pub use questions::check::{Check, Violation};
 pub use questions::corridor::Corridor;
 pub use questions::count::Count;
-pub use questions::field::{Field, FieldValue};
+pub use questions::field::Field;
 pub use route::{Action, Route};
 pub use router::Router;
 pub use rules::Rules;

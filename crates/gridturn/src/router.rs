@@ -65,6 +65,17 @@ impl Router {
         &self.model.rules
     }
 
+    /// The starts of a query that gives none: the grid's markers, else the rules' `from`, else the top-left cell.
+    pub fn default_starts(&self) -> Vec<Pose> {
+        default_ends(self.grid().starts(), self.rules().start, (0, 0))
+    }
+
+    /// The goals of a query that gives none: the grid's markers, else the rules' `to`, else the bottom-right cell.
+    pub fn default_goals(&self) -> Vec<Pose> {
+        let grid = self.grid();
+        default_ends(grid.goals(), self.rules().goal, (grid.rows() - 1, grid.cols() - 1))
+    }
+
     /// Makes cells walls. If one is off the map, nothing changes.
     ///
     /// Like the other edits, it takes a time that follows the number of cells. The first edit also
@@ -130,14 +141,9 @@ impl Router {
 
     /// The poses given or, if there are none, the default ones. Each is checked.
     pub(crate) fn ends(&self, given: &[Pose], end: End) -> Result<Vec<Pose>> {
-        let (grid, rules) = (self.grid(), self.rules());
-        let (markers, default, corner) = match end {
-            End::Start => (grid.starts(), rules.start, (0, 0)),
-            End::Goal => (grid.goals(), rules.goal, (grid.rows() - 1, grid.cols() - 1)),
-        };
-        let poses = match (given, markers) {
-            ([], []) => vec![default.unwrap_or(corner.into())],
-            ([], _) => markers.iter().map(|&cell| cell.into()).collect(),
+        let poses = match (given, end) {
+            ([], End::Start) => self.default_starts(),
+            ([], End::Goal) => self.default_goals(),
             _ => given.to_vec(),
         };
         poses.iter().try_for_each(|&pose| self.check_pose(pose))?;
@@ -163,6 +169,13 @@ impl Router {
     pub(crate) fn open_only(&self, mut poses: Vec<Pose>) -> Vec<Pose> {
         poses.retain(|pose| self.model.open().contains(pose.cell));
         poses
+    }
+}
+
+fn default_ends(markers: &[Cell], default: Option<Pose>, corner: (usize, usize)) -> Vec<Pose> {
+    match markers {
+        [] => vec![default.unwrap_or(corner.into())],
+        _ => markers.iter().map(|&cell| cell.into()).collect(),
     }
 }
 

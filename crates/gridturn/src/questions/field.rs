@@ -4,13 +4,14 @@ use std::sync::Mutex;
 use std::sync::PoisonError;
 
 use crate::error::{Error, Result};
+use crate::field_value::convert;
 use crate::memory::Lease;
 use crate::model::Ticks;
 use crate::pool::widening;
 use crate::router::End;
-use crate::search::{Lane, Place, Plan, Plane, Task};
+use crate::search::{Lane, Place, Plan, Task};
 use crate::watch::Meter;
-use crate::{Algorithm, Cell, FieldQuery, Heading, Pose, Router, Stats};
+use crate::{Algorithm, FieldQuery, FieldValue, Heading, Pose, Router, Stats};
 
 /// Costs by cell, and perhaps by end and by heading.
 ///
@@ -25,49 +26,6 @@ pub struct Field<V = f64> {
     values: Vec<V>,
     stats: Stats,
 }
-
-/// A type that a field can be stored in: `f64`, `f32`, or an integer of 8 to 64 bits.
-///
-/// A cost that is too large for the type, or a fraction where it is an integer, is an error.
-pub trait FieldValue: sealed::Value {}
-
-mod sealed {
-    pub trait Value: Copy + PartialEq + Send + Sync + 'static {
-        const NO_ROUTE: Self;
-        /// The nearest value, and whether it will do.
-        fn from_cost(cost: f64) -> (Self, bool);
-    }
-}
-
-macro_rules! field_values {
-    ($no_route:ident, $fits:expr, $($value:ty),*) => {$(
-        impl FieldValue for $value {}
-
-        impl sealed::Value for $value {
-            const NO_ROUTE: Self = <$value>::$no_route;
-
-            #[inline(always)]
-            fn from_cost(cost: f64) -> (Self, bool) {
-                let value = cost as Self;
-                (value, (value < Self::NO_ROUTE) & $fits(value as f64, cost))
-            }
-        }
-    )*};
-}
-
-field_values!(INFINITY, |_, _| true, f32, f64);
-field_values!(
-    MAX,
-    |value, cost| (value == cost) & (cost <= (1_u64 << 53) as f64),
-    u8,
-    u16,
-    u32,
-    u64,
-    i8,
-    i16,
-    i32,
-    i64
-);
 
 impl<V: FieldValue> Field<V> {
     /// The length of each axis.
@@ -135,21 +93,22 @@ impl Router {
     /// # Ok::<(), gridturn::Error>(())
     /// ```
     pub fn field<V: FieldValue>(&self, query: &FieldQuery) -> Result<Field<V>> {
-        let (mut field, _lease) = self.blank_field(query, false)?;
+        let (mut field, _lease) = self.blank_field::<V>(query, false)?;
         let report = query.batch.watch.listener();
-        field.stats =
-            self.fill(query, field.ends.clone(), &mut field.values, &mut Meter::new(&report))?;
+        let store = &mut |at: usize, costs: &[f64]| convert(costs, &mut field.values[at..]);
+        field.stats = self.fill(query, field.ends.clone(), store, &mut Meter::new(&report))?;
         Ok(field)
     }
 
     /// One field for each goal or start of the query, computed in parallel.
     pub fn fields<V: FieldValue>(&self, query: &FieldQuery) -> Result<Field<V>> {
-        let (mut field, _lease) = self.blank_field(query, true)?;
+        let (mut field, _lease) = self.blank_field::<V>(query, true)?;
         let (len, total) = (field.values.len() / field.ends.len(), Mutex::new(Stats::NO_SEARCH));
         query.batch.spread(
             field.ends.iter().zip(field.values.chunks_mut(len)),
             |(&end, values), poll| {
-                let stats = self.fill(query, vec![end], values, &mut Meter::new(&|_| poll()))?;
+                let store = &mut |at: usize, costs: &[f64]| convert(costs, &mut values[at..]);
+                let stats = self.fill(query, vec![end], store, &mut Meter::new(&|_| poll()))?;
                 let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
                 *total = stats.with_work(stats.work() + total.work());
                 Ok(())
@@ -180,16 +139,17 @@ impl Router {
         let len = shape.iter().fold(1, |len: usize, &axis| len.saturating_mul(axis));
         let (values, lease) = self.pool.making_room(|| {
             let mut lease = Lease::new(&self.pool.budget);
-            Ok((lease.filled(len, V::NO_ROUTE)?, lease))
+            Ok((lease.zeroed(len)?, lease))
         })?;
         Ok((Field { shape, size, headings, ends, values, stats: Stats::NO_SEARCH }, lease))
     }
 
-    fn fill<V: FieldValue>(
+    /// Only the storing is generic, so that a caller's crate never compiles the search again.
+    fn fill(
         &self,
         query: &FieldQuery,
         ends: Vec<Pose>,
-        values: &mut [V],
+        store: Store<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<Stats> {
         let mut ends = self.open_only(ends);
@@ -210,75 +170,27 @@ impl Router {
             true => self.rules().headings().iter().copied().map(Some).collect(),
             false => vec![None],
         };
-        widening!(self.pool, plan, T => self.fill_in::<T, V>(plan, &task, &headings, values, meter))
+        widening!(self.pool, plan, T => self.fill_in::<T>(plan, &task, &headings, store, meter))
     }
 
-    fn fill_in<T: Lane, V: FieldValue>(
+    fn fill_in<T: Lane>(
         &self,
         plan: Plan,
         task: &Task<'_>,
         headings: &[Option<Heading>],
-        values: &mut [V],
+        store: Store<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Stats>> {
         let Some(mut search) = self.pool.search::<T>(&self.model, plan, task, meter)? else {
             return Ok(None);
         };
-        for pose in task.sources {
-            search.store.touch(Place::of(0, pose.cell))?;
-        }
-        let limit = T::clamped(task.limit).min(T::INF - 1.into());
-        let mut sources = task.sources.iter().peekable();
-        search.read_ends(&self.model, 0, headings, |corner, planes| {
-            // The search knows only of routes with steps.
-            while let Some(&source) =
-                sources.next_if(|pose| Place::of(0, pose.cell).corner() == corner)
-            {
-                for (plane, &heading) in planes.iter_mut().zip(headings) {
-                    let cost = &mut plane.0[source.cell.row % 8][source.cell.col % 8];
-                    *cost = search.stay(&self.model, source, Pose { heading, ..source }).min(*cost);
-                }
-            }
-            meter.spend(4 * planes.len())?;
-            self.copy_tile(corner, planes, limit, values)
+        search.read_costs(&self.model, task, headings, &mut |row, costs| {
+            meter.spend(costs.len() / 8)?;
+            store(row * self.grid().cols() * headings.len(), costs)
         })?;
         Ok(Some(search.stats(Algorithm::Sweep, meter.done)))
     }
-
-    fn copy_tile<T: Lane, V: FieldValue>(
-        &self,
-        corner: Cell,
-        planes: &[Plane<T>],
-        limit: T,
-        values: &mut [V],
-    ) -> Result<()> {
-        let (grid, (amount, parts)) = (self.grid(), self.model.pricing.tick());
-        let (rows, cols) = (8.min(grid.rows() - corner.row), 8.min(grid.cols() - corner.col));
-        for (heading, plane) in planes.iter().enumerate() {
-            for (row, ticks) in plane.0[..rows].iter().enumerate() {
-                let first = ((corner.row + row) * grid.cols() + corner.col) * planes.len();
-                for (slots, &ticks) in
-                    values[first..].chunks_exact_mut(planes.len()).zip(&ticks[..cols])
-                {
-                    if ticks <= limit {
-                        let cost = ticks.real() * amount / parts;
-                        let (value, fits) = V::from_cost(cost);
-                        if !fits {
-                            return Err(does_not_fit::<V>(cost));
-                        }
-                        slots[heading] = value;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
 }
 
-#[cold]
-fn does_not_fit<V>(cost: f64) -> Error {
-    let name = std::any::type_name::<V>();
-    Error::input(format!(
-        "the cost {cost} does not fit the type {name}: ask for a wider type, a float, or a maximum cost"
-    ))
-}
+/// Takes a run of costs, and the index in the field of the first.
+type Store<'a> = &'a mut dyn FnMut(usize, &[f64]) -> Result<()>;

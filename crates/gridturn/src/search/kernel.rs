@@ -95,33 +95,20 @@ fn run<S: Simd, T: Lane>(
     };
     let zero = T::Row::all(simd, 0.into());
     let mut gain = zero;
+    let carry = T::Row::all(simd, if pass.repeats { 0.into() } else { T::INF });
     for stroke in &pass.strokes {
         let (legal, costs, exit) =
             (patch.legal[stroke.step], &patch.costs[stroke.step], &mut exits[stroke.index]);
-        macro_rules! for_each_shape {
-            ($(($ahead:literal, $aside:literal)),*) => {
-                match (stroke.ahead, stroke.aside, pass.repeats) {
-                    $(
-                        ($ahead, $aside, true) => advance::<S, T, $ahead, $aside, true>(simd, &fed, own, legal, costs, exit),
-                        ($ahead, $aside, false) => advance::<S, T, $ahead, $aside, false>(simd, &fed, own, legal, costs, exit),
-                    )*
-                    _ => unreachable!("every heading has one of these shapes"),
+        // Each common shape gets its own copy of the loop, in which the shape is a constant.
+        macro_rules! by_shape {
+            ($($shape:tt),*) => {
+                match (stroke.ahead, stroke.aside) {
+                    $($shape => advance(simd, $shape, &fed, carry, own, (legal, costs), exit),)*
+                    knight => advance(simd, knight, &fed, carry, own, (legal, costs), exit),
                 }
             };
         }
-        gain = gain
-            | for_each_shape!(
-                (1, 0),
-                (-1, 0),
-                (1, 1),
-                (1, -1),
-                (-1, 1),
-                (-1, -1),
-                (2, 1),
-                (2, -1),
-                (-2, 1),
-                (-2, -1)
-            );
+        gain = gain | by_shape!((1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1));
     }
     let lowered = zero.any_below(gain);
     if pass.crosswise && lowered {
@@ -132,31 +119,33 @@ fn run<S: Simd, T: Lane>(
 }
 
 /// Takes one step from every cell, row after row. The result is nonzero if a cost fell.
+///
+/// `carry` is 0 if the plane's own costs may take the step too, and infinite if only `fed` may.
 #[inline(always)]
-fn advance<S: Simd, T: Lane, const AHEAD: isize, const ASIDE: isize, const REPEATS: bool>(
+fn advance<S: Simd, T: Lane>(
     simd: S,
+    (ahead, aside): (isize, isize),
     fed: &Rows<S, T>,
+    carry: T::Row<S>,
     own: &mut Plane<T>,
-    legal: u64,
-    costs: &Plane<T>,
+    (legal, costs): (u64, &Plane<T>),
     exit: &mut Plane<T>,
 ) -> T::Row<S> {
     let inf = T::Row::all(simd, T::INF);
     let mut gain = T::Row::all(simd, 0.into());
     for turn in 0..8 {
-        let row = if AHEAD > 0 { turn } else { 7 - turn };
-        let start =
-            if REPEATS { fed[row].lesser(T::Row::load(simd, &own.0[row])) } else { fed[row] };
+        let row = if ahead > 0 { turn } else { 7 - turn };
+        let start = fed[row].lesser(T::Row::load(simd, &own.0[row]) | carry);
         let step =
             T::Row::load(simd, &costs.0[row]) | T::Row::load(simd, T::gates().row(legal, row));
         let arrival = start + step;
-        let next = row.wrapping_add_signed(AHEAD);
-        if ASIDE != 0 || next >= 8 {
+        let next = row.wrapping_add_signed(ahead);
+        if aside != 0 || next >= 8 {
             exit.0[row] = arrival.lanes();
         }
         if next < 8 {
             let known = T::Row::load(simd, &own.0[next]);
-            let least = known.lesser(shifted(arrival, inf, ASIDE));
+            let least = known.lesser(shifted(arrival, inf, aside));
             gain = gain | (known ^ least);
             own.0[next] = least.lanes();
         }

@@ -17,7 +17,8 @@ use fearless_simd::Level;
 
 use estimate::{Aim, Estimate};
 use ground::Ground;
-pub(crate) use lanes::{Lane, Plane};
+pub(crate) use lanes::Lane;
+use lanes::Plane;
 use passes::Passes;
 use store::Store;
 pub(crate) use store::{Node, Place};

@@ -48,8 +48,8 @@ impl<T: Lane> Feeds<T> {
 /// One move, as seen in its pass: it goes `ahead` by ±1 or ±2 rows and `aside` by up to one lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Stroke {
-    pub ahead: i8,
-    pub aside: i8,
+    pub ahead: isize,
+    pub aside: isize,
     /// Its place among the table's moves, and among the ground's steps.
     pub index: usize,
     pub step: usize,
@@ -93,8 +93,7 @@ impl<T: Lane> Passes<T> {
             for &index in moves {
                 let Move { step, from, .. } = &table.moves[index];
                 let (sideways, (rows, cols)) = (is_sideways(step.heading), step.heading.offset());
-                let (ahead, aside) =
-                    if sideways { (cols as i8, rows as i8) } else { (rows as i8, cols as i8) };
+                let (ahead, aside) = if sideways { (cols, rows) } else { (rows, cols) };
                 let place = steps.iter().take_while(|other| other.heading != step.heading).count();
                 let stroke = Stroke { ahead, aside, index, step: place };
                 let own = Link { turn: Turn::NONE, index: state };

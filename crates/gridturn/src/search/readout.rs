@@ -2,39 +2,90 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::Search;
 use super::ground::turning;
 use super::kernel::gather;
 use super::lanes::{Lane, Plane, Row};
 use super::passes::Feeds;
 use super::store::Place;
+use super::{Search, Task};
 use crate::error::Result;
-use crate::model::Model;
-use crate::{Cell, Heading};
+use crate::model::{Model, too_large};
+use crate::{Cell, Heading, Pose};
 
 impl<T: Lane> Search<T> {
-    /// Calls `take` for each tile of a leg that the search touched, in row order, with the tile's corner
-    /// and, for each of `headings`, the cost of ending in each cell with that heading.
-    pub fn read_ends(
-        &self,
+    /// Calls `take` with each row of the map and the costs of ending in its cells with each of `headings`,
+    /// the headings varying fastest. The task's sources must be in the order of their tiles.
+    pub fn read_costs(
+        &mut self,
         model: &Model,
-        leg: usize,
+        task: &Task<'_>,
         headings: &[Option<Heading>],
-        mut take: impl FnMut(Cell, &mut [Plane<T>]) -> Result<()>,
+        take: &mut dyn FnMut(usize, &[f64]) -> Result<()>,
     ) -> Result<()> {
         let feeds = |&heading| Feeds::new(self.table.last(heading), &self.store.sideways, false);
         let feeds: Vec<Feeds<T>> = headings.iter().map(feeds).collect();
-        let mut ends = vec![Plane::filled(T::INF); headings.len()];
-        for tile in self.store.in_order(leg) {
-            let (corner, turning) = (tile.place.corner(), turning(model, tile.place.corner()));
-            dispatch!(self.level, simd => {
-                for (end, feeds) in ends.iter_mut().zip(&feeds) {
-                    end.store(gather(simd, feeds, &tile.planes, turning), false);
+        let (rows, cols, depth) = (model.grid.rows(), model.grid.cols(), headings.len());
+        let (limit, width) =
+            (T::clamped(task.limit).min(T::INF - 1.into()), cols.next_multiple_of(8) * depth);
+        // A whole row of tiles is put together first, so that the field is written once and in order.
+        let mut band: Vec<f64> = self.store.lease.zeroed(8 * width)?;
+        let mut sources = task.sources.iter().peekable();
+        let result = (0..rows).step_by(8).try_for_each(|top| {
+            let finite = dispatch!(self.level, simd => self.read_band(simd, model, &feeds, top, limit, &mut band));
+            // The search knows only of routes with steps.
+            while let Some(&source) = sources.next_if(|pose| pose.cell.row < top + 8) {
+                let costs = &mut band[source.cell.row % 8 * width + source.cell.col * depth..];
+                for (cost, &heading) in costs.iter_mut().zip(headings) {
+                    let stay = self.stay(model, source, Pose { heading, ..source });
+                    *cost = if stay <= limit { cost.min(model.pricing.cost(stay.ticks())?) } else { *cost };
                 }
-            });
-            take(corner, &mut ends)?;
+            }
+            let mut band = (top..rows).zip(band.chunks(width));
+            band.try_for_each(|(row, costs)| if finite { take(row, &costs[..cols * depth]) } else { Err(too_large()) })
+        });
+        self.store.lease.give_back(band);
+        result
+    }
+
+    /// Fills `band` with the costs in the eight rows from `top` on. Returns false if one is too large for an `f64`.
+    #[inline(always)]
+    fn read_band<S: Simd>(
+        &self,
+        simd: S,
+        model: &Model,
+        feeds: &[Feeds<T>],
+        top: usize,
+        limit: T,
+        band: &mut [f64],
+    ) -> bool {
+        let ((amount, parts), depth, width) = (model.pricing.tick(), feeds.len(), band.len() / 8);
+        let (mut ticks, mut costs, mut finite) = (Plane::filled(T::INF), [0.0; 64], true);
+        for left in (0..model.grid.cols()).step_by(8) {
+            let corner = Cell::new(top, left);
+            let tile = self.store.tile(Place::of(0, corner));
+            let turning = turning(model, corner);
+            for (heading, feeds) in feeds.iter().enumerate() {
+                match tile {
+                    None => costs = [f64::INFINITY; 64],
+                    Some(tile) => {
+                        ticks.store(gather(simd, feeds, &tile.planes, turning), false);
+                        for (cost, &ticks) in costs.iter_mut().zip(ticks.0.as_flattened()) {
+                            let real = ticks.real() * amount / parts;
+                            *cost = if ticks <= limit { real } else { f64::INFINITY };
+                            finite &= (ticks > limit) | (real < f64::INFINITY);
+                        }
+                    }
+                }
+                for (row, costs) in costs.as_chunks::<8>().0.iter().enumerate() {
+                    let slots = &mut band[row * width + left * depth..][..8 * depth];
+                    match depth {
+                        1 => slots[..8].copy_from_slice(costs),
+                        _ => (0..8).for_each(|col| slots[col * depth + heading] = costs[col]),
+                    }
+                }
+            }
         }
-        Ok(())
+        finite
     }
 
     /// Calls `take` for each tile and leg where this search meets a `backward` one, with the tile's corner

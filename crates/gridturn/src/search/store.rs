@@ -88,14 +88,6 @@ impl<T: Lane> Store<T> {
         &self.tiles[..self.used]
     }
 
-    /// The tiles of one leg, row by row.
-    pub fn in_order(&self, leg: usize) -> impl Iterator<Item = &Tile<T>> {
-        let places = self.shape.0 * self.shape.1;
-        let slots =
-            self.slots[leg * places..][..places].iter().filter_map(|slot| slot.checked_sub(1));
-        slots.map(|slot| &self.tiles[slot as usize])
-    }
-
     #[inline(always)]
     fn index(&self, place: Place) -> usize {
         (place.leg as usize * self.shape.0 + place.row as usize) * self.shape.1 + place.col as usize

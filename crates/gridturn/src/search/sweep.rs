@@ -164,7 +164,7 @@ impl<T: Lane> Search<T> {
                         stroke,
                     };
                     let exit = &self.exits[stroke.index].0;
-                    let (ahead, aside) = (isize::from(stroke.ahead), isize::from(stroke.aside));
+                    let (ahead, aside) = (stroke.ahead, stroke.aside);
                     let beyond = if ahead > 0 { 8 - ahead as usize..8 } else { 0..-ahead as usize };
                     for row in beyond {
                         let (costs, next) =

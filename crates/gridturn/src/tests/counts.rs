@@ -18,7 +18,7 @@ fn list_routes(world: &World, start: End, goal: End, cheapest: bool) -> Option<V
     let counts = |cost: f64| cost.is_finite() && (!cheapest || ties(cost, ahead[0].0));
     let (mut routes, mut walks) = (Vec::new(), vec![(vec![0], 0.0); network.sources]);
     // A loop is looked for first, since the walks that come before it may be very many.
-    let before = network.from_starts("cost");
+    let before = network.prices("cost");
     let mut live: BTreeSet<usize> = (0..network.states.len()).collect();
     let leads_on = |live: &BTreeSet<usize>, &from: &usize| {
         network.moves[from].iter().any(|&(to, price)| {

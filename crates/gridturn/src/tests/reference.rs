@@ -233,7 +233,7 @@ pub struct Network {
 
 impl Network {
     /// The best price from the starts to each state.
-    pub fn from_starts(&self, minimize: &str) -> Vec<Price> {
+    pub fn prices(&self, minimize: &str) -> Vec<Price> {
         let first =
             (0..self.states.len()).map(|state| if state < self.sources { (0.0, 0) } else { NEVER });
         settle(&self.moves, first.collect(), minimize)

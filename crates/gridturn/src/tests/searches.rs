@@ -21,8 +21,7 @@ pub fn assert_routes(
     algorithms: &[Algorithm],
 ) -> bool {
     let network = world.explore(&trip.starts, &trip.via);
-    let best =
-        network.best_to(world, &network.from_starts(minimize), &trip.goals, &trip.via, minimize);
+    let best = network.best_to(world, &network.prices(minimize), &trip.goals, &trip.via, minimize);
     for &algorithm in algorithms {
         match router.route(&trip.query().algorithm(algorithm)) {
             Ok(route) => {
@@ -143,7 +142,7 @@ fn reference_field(
         );
     } else {
         let network = world.explore(ends, &[]);
-        for (&state, price) in network.states.iter().zip(network.from_starts("cost")) {
+        for (&state, price) in network.states.iter().zip(network.prices("cost")) {
             for end in ways.iter().map(|&way| (state.spot, way)) {
                 let cost = price.0 + world.finish(state, end, &[]).unwrap_or(NEVER).0;
                 costs.insert(end, cost.min(costs[&end]));
@@ -209,7 +208,7 @@ fn a_corridor_holds_the_cells_of_the_routes_within_the_margin() {
         let trip = Trip::random(random, &world);
         let network = world.explore(&trip.starts, &trip.via);
         let (before, after) =
-            (network.from_starts("cost"), network.to_goals(&world, &trip.goals, &trip.via));
+            (network.prices("cost"), network.to_goals(&world, &trip.goals, &trip.via));
         let mut through: BTreeMap<Spot, f64> = BTreeMap::new();
         for (at, state) in network.states.iter().enumerate() {
             let cost = through.entry(state.spot).or_insert(f64::INFINITY);
@@ -242,7 +241,7 @@ fn a_corridor_holds_the_cells_of_the_routes_within_the_margin() {
 
 pub fn assert_closest(world: &World, router: &Router, trip: &Trip) -> bool {
     let network = world.explore(&trip.starts, &trip.via);
-    let prices = network.from_starts("cost");
+    let prices = network.prices("cost");
     let reached = network.best_to(world, &prices, &trip.goals, &trip.via, "cost") != NEVER;
     let gap = |spot: Spot| {
         trip.goals.iter().map(|(goal, _)| (goal.0 - spot.0).pow(2) + (goal.1 - spot.1).pow(2)).min()

@@ -1,0 +1,61 @@
+//! The types that a field can be stored in.
+
+use crate::error::{Error, Result};
+
+/// A type that a field can be stored in: `f64`, `f32`, or an integer of 8 to 64 bits.
+///
+/// A cost that is too large for the type, or a fraction where it is an integer, is an error.
+pub trait FieldValue: sealed::Value {}
+
+mod sealed {
+    pub trait Value: Copy + PartialEq + Send + Sync + bytemuck::Zeroable + 'static {
+        const NO_ROUTE: Self;
+        /// The nearest value to a finite cost, and whether it will do.
+        fn from_cost(cost: f64) -> (Self, bool);
+    }
+}
+
+macro_rules! field_values {
+    ($($value:ty),* => $no_route:ident, |$cost:ident| $convert:expr) => {$(
+        impl FieldValue for $value {}
+
+        impl sealed::Value for $value {
+            const NO_ROUTE: Self = <$value>::$no_route;
+
+            #[inline(always)]
+            fn from_cost($cost: f64) -> (Self, bool) {
+                $convert
+            }
+        }
+    )*};
+}
+
+/// Added to a smaller number, it leaves the nearest whole one in the low bits. Unlike a cast, that vectorises.
+const SHIFT: f64 = (1_u64 << 52) as f64;
+
+field_values!(f32, f64 => INFINITY, |cost| (cost as Self, cost <= Self::MAX as f64));
+field_values!(u8, u16, u32, u64, i8, i16, i32, i64 => MAX, |cost| {
+    let whole = (cost + SHIFT).to_bits() - SHIFT.to_bits();
+    (whole as Self, (cost + SHIFT - SHIFT == cost) & (cost < SHIFT.min(Self::MAX as f64)))
+});
+
+/// Stores costs, of which infinity means no route, at the start of `values`.
+pub(crate) fn convert<V: FieldValue>(costs: &[f64], values: &mut [V]) -> Result<()> {
+    let one = |cost: f64| {
+        let (value, fits) = V::from_cost(cost);
+        (if cost == f64::INFINITY { V::NO_ROUTE } else { value }, fits | (cost == f64::INFINITY))
+    };
+    let mut all_fit = true;
+    for (value, &cost) in values.iter_mut().zip(costs) {
+        let fits;
+        (*value, fits) = one(cost);
+        all_fit &= fits;
+    }
+    if !all_fit && let Some(cost) = costs.iter().find(|&&cost| !one(cost).1) {
+        return Err(Error::input(format!(
+            "the cost {cost} does not fit the type {}: ask for a wider type, a float, or a maximum cost",
+            std::any::type_name::<V>()
+        )));
+    }
+    Ok(())
+}
