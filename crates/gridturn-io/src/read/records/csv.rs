@@ -153,16 +153,14 @@ impl Columns {
                 slip.map_or(String::new(), |slip| format!("; is {} meant for it?", quoted(slip)));
             return Err(Error::input(format!("the header has no column {missing}{hint}")));
         }
+        let absent: Vec<&str> = wanted().filter(|name| place(name).is_none()).collect();
         for (at, name) in names.iter().enumerate() {
             match wanted().find(|known| bare(known) == *name) {
                 Some(known) if place(known) != Some(at) => {
                     return Err(Error::input(format!("the header has {known} twice")));
                 }
                 Some(_) => {}
-                None => refuse_slip(
-                    name,
-                    self.optional.iter().copied().filter(|name| place(name).is_none()),
-                )?,
+                None => refuse_slip(name, absent.iter().copied())?,
             }
         }
         Ok((wanted().map(place).collect(), positions))
