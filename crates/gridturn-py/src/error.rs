@@ -1,0 +1,81 @@
+//! Rust's errors as Python's exceptions.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use gridturn::Error;
+use gridturn_io::ErrorKind;
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+
+pyo3::import_exception!(gridturn, NoRoute);
+
+/// An error of one of our crates.
+pub trait Failure {
+    fn raised(self) -> PyErr;
+}
+
+impl Failure for Error {
+    fn raised(self) -> PyErr {
+        match self {
+            Error::NoRoute { reason, .. } => NoRoute::new_err(reason.to_string()),
+            Error::Memory { budget: Some(_), .. } => {
+                PyMemoryError::new_err(format!("{self} (max_memory= sets the budget)"))
+            }
+            Error::Memory { .. } => PyMemoryError::new_err(self.to_string()),
+            Error::Infinite { cheapest: false, .. } => {
+                PyValueError::new_err(format!("{self} (cheapest=True counts the cheapest)"))
+            }
+            _ => PyValueError::new_err(self.to_string()),
+        }
+    }
+}
+
+impl Failure for gridturn_io::Error {
+    fn raised(self) -> PyErr {
+        match self.kind() {
+            ErrorKind::Memory => PyMemoryError::new_err(self.to_string()),
+            ErrorKind::Os(kind) => io::Error::new(kind, self.to_string()).into(),
+            _ => PyValueError::new_err(self.to_string()),
+        }
+    }
+}
+
+/// Stands in for `From`, which cannot be written between the types of two other crates.
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T, E: Failure> OrRaise<T> for Result<T, E> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(Failure::raised)
+    }
+}
+
+/// Does work while other Python threads run.
+///
+/// A panic would be a bug of ours. PyO3 would raise it as a `BaseException`, which passes every
+/// `except Exception` and ends a server or a Dask worker.
+pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> T + Send) -> PyResult<T> {
+    py.detach(|| catch_unwind(AssertUnwindSafe(work))).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        PyRuntimeError::new_err(format!("a bug in gridturn; please report it: {cause}"))
+    })
+}
+
+/// The `TypeError` for a value that is not what `wanted` describes.
+pub fn wrong_type(value: &Bound<'_, PyAny>, wanted: &str) -> PyErr {
+    PyTypeError::new_err(format!("{wanted}, not {}", shown(value)))
+}
+
+/// The `ValueError` for a value that is not what `wanted` describes.
+pub fn wrong_value(value: &Bound<'_, PyAny>, wanted: &str) -> PyErr {
+    PyValueError::new_err(format!("{wanted}, not {}", shown(value)))
+}
+
+/// A `repr` that stays short, even of a whole map.
+fn shown(value: &Bound<'_, PyAny>) -> String {
+    let text = value.py().import("reprlib").and_then(|lib| lib.call_method1("repr", (value,)));
+    text.map_or_else(|_| "that".into(), |text| text.to_string())
+}

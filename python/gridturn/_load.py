@@ -1,0 +1,64 @@
+"""Maps from files."""
+
+import re
+import warnings
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+from . import _native
+from ._records import MapWarning
+
+_FLAG = re.compile(
+    r"(?<![^\s(])--(format|cells|legend|nodata|unknown|skip-lines|separator|max-memory)\b"
+    r"(?:[= ](?:('[^']*'|-?\d(?:[\w.+-]*\w)?)|(space|none|weights|NaN|-?inf)\b))?"
+)
+
+
+def load(
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    cells: str | None = None,
+    legend: str | Mapping[Any, str | float] | None = None,
+    nodata: float | Iterable[float] | None = None,
+    unknown: str = "wall",
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    max_memory: int | None = None,
+) -> _native.Grid:
+    """Reads a map, with its markers and its place in the world.
+
+    The format is told from the content: characters, numbers, a nested list, .npy, Moving AI, PNG,
+    PGM, a ROS map, an ESRI ASCII grid or a GeoTIFF. `cells` reads numbers as "classes" or as
+    "weights". `legend` gives values a meaning, `nodata` names those that are walls, and `unknown`
+    says whether a ROS map's unknown cells are "wall" or "open". `skip_lines` and `separator`
+    settle how a text is read. Where the reader had to guess, it gives a MapWarning.
+
+    >>> gt.load("examples/maps/valley.asc")
+    <Grid 6×8, weighted, georeferenced>
+    >>> gt.load("examples/maps/yard.txt", legend={"#": 5}).weights.max().item()
+    5.0
+    """
+    try:
+        grid, notes = _native.load(
+            path, format, cells, legend, nodata, unknown, skip_lines, separator, max_memory
+        )
+    except (ValueError, MemoryError) as error:
+        if type(error) in (ValueError, MemoryError):
+            error.args = (_with_keywords(str(error)),)
+        raise
+    for note in notes:
+        warnings.warn(_with_keywords(note), MapWarning, stacklevel=2)
+    return grid
+
+
+def _with_keywords(message: str) -> str:
+    """The reader's advice names the command's flags."""
+
+    def keyword(flag: re.Match[str]) -> str:
+        name, literal, word = flag.groups()
+        value = f"float({word!r})" if word and name == "nodata" else word and repr(word)
+        return f"{name.replace('-', '_')}={literal or value or ''}"
+
+    return _FLAG.sub(keyword, message)

@@ -1,0 +1,256 @@
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal, SupportsFloat, TypeAlias, final, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+from typing_extensions import Self
+
+from ._records import Georef, Stats, Violation
+
+__all__ = ["Check", "Corridor", "Grid", "Overlay", "Route", "Router", "__version__", "load", "run"]
+__version__: str
+
+_Int: TypeAlias = int | np.integer[Any]
+_Path: TypeAlias = str | PathLike[str]
+_Position: TypeAlias = Sequence[_Int | str | None] | NDArray[np.integer[Any]]
+_Positions: TypeAlias = _Position | Iterable[_Position]
+_Cells: TypeAlias = _Positions | NDArray[np.bool_]
+_Pose: TypeAlias = tuple[int, int] | tuple[int, int, str]
+_Progress: TypeAlias = Callable[[int, int | None], object]
+_Algorithm: TypeAlias = Literal["auto", "sweep", "astar", "dijkstra", "bfs", "dfs"]
+
+@final
+class Grid:
+    def __new__(
+        cls,
+        shape: tuple[_Int, ...] | None = None,
+        *,
+        blocked: ArrayLike | None = None,
+        passable: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+        nodata: SupportsFloat | Iterable[SupportsFloat] | None = None,
+        no_turn: ArrayLike | None = None,
+        one_way: Mapping[str, ArrayLike] | None = None,
+        starts: _Positions | None = None,
+        goals: _Positions | None = None,
+        cell_size: float | None = None,
+        georef: Georef | None = None,
+    ) -> Self: ...
+    @property
+    def shape(self) -> tuple[int, int]: ...
+    @property
+    def blocked(self) -> NDArray[np.bool_]: ...
+    @property
+    def weights(self) -> NDArray[np.float64] | None: ...
+    @property
+    def no_turn(self) -> NDArray[np.bool_]: ...
+    @property
+    def one_way(self) -> dict[str, NDArray[np.bool_]]: ...
+    @property
+    def starts(self) -> list[tuple[int, int]]: ...
+    @property
+    def goals(self) -> list[tuple[int, int]]: ...
+    @property
+    def cell_size(self) -> float: ...
+    @property
+    def georef(self) -> Georef | None: ...
+    def to_cell(self, x: float, y: float) -> tuple[int, int]: ...
+    @overload
+    def to_world(self, cells: Sequence[_Int | str]) -> tuple[float, float]: ...
+    @overload
+    def to_world(
+        self, cells: NDArray[np.integer[Any]] | Iterable[_Position]
+    ) -> NDArray[np.float64] | Any: ...
+    def save(self, path: _Path) -> None: ...
+    def _repr_svg_(self) -> str: ...
+    def __eq__(self, value: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
+class Router:
+    def __new__(
+        cls,
+        grid: Grid,
+        *,
+        preset: str | None = None,
+        rules: _Path | None = None,
+        max_memory: _Int | None = None,
+        **keywords: object,
+    ) -> Self: ...
+    @staticmethod
+    def presets() -> list[str]: ...
+    @property
+    def grid(self) -> Grid: ...
+    @property
+    def rules(self) -> dict[str, Any]: ...
+    @property
+    def headings(self) -> list[str]: ...
+    def route(
+        self,
+        start: _Positions | None = None,
+        to: _Positions | None = None,
+        *,
+        via: _Positions | None = None,
+        closest: bool = False,
+        algorithm: _Algorithm = "auto",
+        progress: _Progress | None = None,
+    ) -> Route: ...
+    def routes(
+        self,
+        starts: _Positions,
+        goals: _Positions,
+        *,
+        closest: bool = False,
+        algorithm: _Algorithm = "auto",
+        threads: _Int | None = None,
+        progress: _Progress | None = None,
+    ) -> list[Route | None]: ...
+    def field(
+        self,
+        *,
+        to: _Positions | None = None,
+        start: _Positions | None = None,
+        by_heading: bool = False,
+        max_cost: float | None = None,
+        dtype: DTypeLike | None = None,
+        progress: _Progress | None = None,
+    ) -> NDArray[Any]: ...
+    def fields(
+        self,
+        *,
+        to: _Positions | None = None,
+        start: _Positions | None = None,
+        by_heading: bool = False,
+        max_cost: float | None = None,
+        dtype: DTypeLike | None = None,
+        threads: _Int | None = None,
+        progress: _Progress | None = None,
+    ) -> NDArray[Any]: ...
+    def overlay(self, field: ArrayLike, *, by_heading: bool | None = None) -> Overlay: ...
+    def count(
+        self,
+        start: _Position | None = None,
+        to: _Position | None = None,
+        *,
+        cheapest: bool = False,
+        modulus: _Int | None = ...,
+        progress: _Progress | None = None,
+    ) -> int: ...
+    def sample(
+        self,
+        start: _Position | None = None,
+        to: _Position | None = None,
+        k: _Int = 1,
+        *,
+        cheapest: bool = False,
+        seed: _Int | None = None,
+        progress: _Progress | None = None,
+    ) -> list[Route]: ...
+    def corridor(
+        self,
+        start: _Positions | None = None,
+        to: _Positions | None = None,
+        *,
+        via: _Positions | None = None,
+        within: float | str | None = None,
+        progress: _Progress | None = None,
+    ) -> Corridor: ...
+    def check(
+        self,
+        route: Route | _Positions,
+        start: _Positions | None = None,
+        to: _Positions | None = None,
+        *,
+        via: _Positions | None = None,
+    ) -> Check: ...
+    def block(self, cells: _Cells) -> None: ...
+    def unblock(self, cells: _Cells) -> None: ...
+    def set_weight(self, cells: _Cells, weight: float) -> None: ...
+    def _repr_svg_(self) -> str: ...
+
+@final
+class Route:
+    @property
+    def cost(self) -> float: ...
+    @property
+    def step_cost(self) -> float: ...
+    @property
+    def turn_cost(self) -> float: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def turns(self) -> int: ...
+    @property
+    def cells(self) -> NDArray[np.int64]: ...
+    @property
+    def bends(self) -> NDArray[np.int64]: ...
+    @property
+    def actions(
+        self,
+    ) -> list[tuple[Literal["forward"], int] | tuple[Literal["left", "right"], float]]: ...
+    @property
+    def start(self) -> _Pose: ...
+    @property
+    def goal(self) -> _Pose: ...
+    @property
+    def via(self) -> list[tuple[int, int]]: ...
+    @property
+    def reached(self) -> bool: ...
+    @property
+    def crossing(self) -> tuple[int, int] | None: ...
+    @property
+    def stats(self) -> Stats: ...
+    def save(self, path: _Path) -> None: ...
+    def _repr_svg_(self) -> str: ...
+    def __eq__(self, value: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
+class Corridor:
+    @property
+    def cost(self) -> float: ...
+    @property
+    def cells(self) -> NDArray[np.int64]: ...
+    @property
+    def costs(self) -> NDArray[np.float64]: ...
+    @property
+    def mask(self) -> NDArray[np.bool_]: ...
+    @property
+    def stats(self) -> Stats: ...
+    def save(self, path: _Path) -> None: ...
+    def _repr_svg_(self) -> str: ...
+
+@final
+class Check:
+    @property
+    def is_valid(self) -> bool: ...
+    @property
+    def cost(self) -> float | None: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def turns(self) -> int: ...
+    @property
+    def violations(self) -> list[Violation]: ...
+    def save(self, path: _Path) -> None: ...
+    def _repr_svg_(self) -> str: ...
+    def __bool__(self) -> bool: ...
+
+@final
+class Overlay:
+    def save(self, path: _Path) -> None: ...
+    def _repr_svg_(self) -> str: ...
+
+def load(
+    path: _Path,
+    format: str | None,
+    cells: str | None,
+    legend: object,
+    nodata: object,
+    unknown: str,
+    skip_lines: int | None,
+    separator: str | None,
+    max_memory: int | None,
+) -> tuple[Grid, list[str]]: ...
+def run(args: Sequence[str]) -> int: ...

@@ -1,0 +1,75 @@
+"""Plain records and exceptions, which the extension module makes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+
+class NoRoute(Exception):
+    """The question was sound, and no route exists.
+
+    `reason` is "start-blocked", "goal-blocked" or "unreachable".
+
+    >>> try:
+    ...     gt.Router(gt.Grid(blocked=[[0, 1, 0]])).route()
+    ... except gt.NoRoute as error:
+    ...     print(error.reason)
+    unreachable
+    """
+
+    __module__ = "gridturn"
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"no route: {self.reason}"
+
+
+class MapWarning(UserWarning):
+    """A map was read, but lines were skipped or another reading is possible."""
+
+    __module__ = "gridturn"
+
+
+@dataclass(frozen=True)
+class Stats:
+    """The engine that gave an answer, and its work in its own unit, such as tile visits."""
+
+    engine: str
+    work: int
+
+
+@dataclass(frozen=True)
+class Violation:
+    """A rule that a route breaks in `cell`, which is at `index` in the route."""
+
+    rule: str
+    cell: tuple[int, int]
+    index: int
+    message: str
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Georef:
+    """Where a map lies in the world, and its reference system where that is known.
+
+    `transform` is in GDAL's order: x = t[0] + col * t[1] + row * t[2] and
+    y = t[3] + col * t[4] + row * t[5], where 0,0 is the outer corner of the top-left cell.
+    """
+
+    transform: Sequence[float]
+    epsg: int | None = None
+    wkt: str | None = None
+    # A GeoTIFF's own description of the system, kept so that it can be written again.
+    _geo_keys: object = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if len(self.transform) != 6:
+            raise ValueError(
+                "a transform is six numbers in GDAL's order; from an Affine, use its to_gdal()"
+            )
+        object.__setattr__(self, "transform", tuple(map(float, self.transform)))

@@ -1,0 +1,91 @@
+"""Every example that a user may read runs."""
+
+import doctest
+import re
+import runpy
+import sys
+import types
+
+import numpy as np
+import pytest
+from conftest import ROOT
+
+import gridturn as gt
+
+PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PAGES = [
+    page
+    for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+    if PYTHON_BLOCK.search(page.read_text(encoding="utf-8"))
+]
+
+
+def public_objects():
+    yield "gridturn", gt
+    for name in gt.__all__:
+        value = getattr(gt, name)
+        if callable(value):
+            yield name, value
+        if isinstance(value, type):
+            members = (m for m in vars(value) if not m.startswith("_"))
+            fields = getattr(value, "__dataclass_fields__", ())
+            yield from ((f"{name}.{m}", getattr(value, m)) for m in members if m not in fields)
+
+
+DOCSTRINGS = {name: value.__doc__ or "" for name, value in public_objects()}
+
+
+def run_page(page, monkeypatch):
+    """Runs the blocks of a page in order as one script, and returns its variables."""
+    text, script = page.read_text(encoding="utf-8"), types.ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", script)
+    for block in PYTHON_BLOCK.finditer(text):
+        padding = "\n" * text.count("\n", 0, block.start(1))
+        exec(compile(padding + block[1], str(page), "exec"), vars(script))
+    return script
+
+
+def test_everything_public_has_a_docstring():
+    assert [name for name, text in DOCSTRINGS.items() if not text] == []
+
+
+@pytest.mark.parametrize("name", [name for name, text in DOCSTRINGS.items() if ">>>" in text])
+def test_docstring(name, checkout):
+    test = doctest.DocTestParser().get_doctest(DOCSTRINGS[name], {"gt": gt}, name, None, None)
+    assert doctest.DocTestRunner().run(test).failed == 0
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if p.name != "python.md"], ids=lambda p: p.name)
+def test_page(page, checkout, monkeypatch):
+    run_page(page, monkeypatch)
+
+
+def test_the_python_page_runs_and_its_cluster_answers_as_one_process(checkout, monkeypatch):
+    page = run_page(ROOT / "docs/python.md", monkeypatch)
+    assert page.routes == page.router.routes(page.starts, page.goals)
+    assert sum(route is not None for route in page.routes) == 64
+    assert np.array_equal(page.fields, page.router.fields(to=page.goals, dtype="uint16"))
+
+
+def test_warehouse(checkout):
+    job = types.SimpleNamespace(**runpy.run_path("examples/warehouse.py"))
+    assert job.tables.shape == (200, 140, 500, 4)
+    assert job.tables[0, 3, 7, 2] == job.route.cost
+    ticks = (amount if kind == "forward" else amount / 90 for kind, amount in job.route.actions)
+    assert sum(ticks) == job.route.cost
+    # One-way aisles make the way back another length, which a table from the goal would give.
+    pairs = [(table[3, 7, 2], goal) for table, goal in zip(job.tables, job.goals, strict=True)]
+    assert all(cost == job.router.route((3, 7, "W"), goal).cost for cost, goal in pairs[:20])
+    assert any(cost != job.router.route(goal, (3, 7, "E")).cost for cost, goal in pairs[:20])
+
+
+def test_pipeline(checkout):
+    job = types.SimpleNamespace(**runpy.run_path("examples/pipeline.py"))
+    cells = job.route.cells
+    assert [600, 300] in cells.tolist()
+    assert (job.land[tuple(cells.T)] > 0).all()
+    for kind, amount in job.route.actions:
+        assert amount >= 3 if kind == "forward" else amount == 45
+    assert job.corridor.mask[tuple(cells.T)].all()
+    assert job.corridor.costs.max() == pytest.approx(1.02 * job.route.cost, rel=1e-4)
+    assert (checkout / "corridor.png").read_bytes().startswith(b"\x89PNG")
