@@ -63,7 +63,7 @@ class Layers:
         self.voids = [_truth(_equal(array, number)) for number in nodata]
         self.voids += [] if hidden is None else [hidden]
         with np.errstate(over="ignore"):
-            self.weights = np.require(array, np.float64, "CA")
+            self.weights = np.require(array, np.float64, ["C", "A"])
         # A long double that became infinite would pass for a wall.
         if array.itemsize > 8 and (np.isinf(self.weights) & np.isfinite(array)).any():
             raise ValueError("weights holds a number too large for float64; scale it down")

@@ -54,7 +54,7 @@ def test_the_readers_advice_names_keywords(load):
     with pytest.raises(ValueError, match=r"line 2: .*cells='weights'.*nodata=7.*legend='7=open'"):
         load("0 0 0\n0 7 0\n0 0 0\n")
     with pytest.warns(gt.MapWarning, match="separator='space'") as caught:
-        assert load("101\n110\n").shape == (2, 3)
+        assert load("12\n34\n", cells="weights").shape == (2, 2)
     assert caught[0].filename == __file__
 
 
