@@ -55,12 +55,12 @@ def test_docstring(name, checkout):
     assert doctest.DocTestRunner().run(test).failed == 0
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if p.name != "python.md"], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page, checkout, monkeypatch):
     run_page(page, monkeypatch)
 
 
-def test_the_python_page_runs_and_its_cluster_answers_as_one_process(checkout, monkeypatch):
+def test_the_dask_recipe_answers_as_one_process(checkout, monkeypatch):
     page = run_page(ROOT / "docs/python.md", monkeypatch)
     assert page.routes == page.router.routes(page.starts, page.goals)
     assert sum(route is not None for route in page.routes) == 64

@@ -6,6 +6,7 @@
 //! to edit, would then wait for itself. No lock here is held while the interpreter is taken.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use gridturn::{Error, Grid, Router, Rules};
 
@@ -15,7 +16,8 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(grid: Grid, rules: Rules, budget: u64) -> Result<Engine, Error> {
+    pub fn new(grid: Grid, rules: Rules, budget: Option<u64>) -> Result<Engine, Error> {
+        let budget = budget.unwrap_or_else(available_memory);
         Ok(Engine { router: Mutex::new(build(grid, rules, budget)?), budget })
     }
 
@@ -44,6 +46,15 @@ impl Engine {
 
 fn build(grid: Grid, rules: Rules, budget: u64) -> Result<Arc<Router>, Error> {
     Ok(Arc::new(Router::new(grid, rules)?.with_max_memory(budget)))
+}
+
+/// To ask the system takes sixty times as long as to build a small router, so a recent answer will do.
+fn available_memory() -> u64 {
+    static LAST: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
+    let recent = lock(&LAST).filter(|(asked, _)| asked.elapsed() < Duration::from_millis(20));
+    let answer = recent.unwrap_or_else(|| (Instant::now(), gridturn_io::available_memory()));
+    *lock(&LAST) = Some(answer);
+    answer.1
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -64,8 +64,8 @@ impl Router {
         let grid = grid.cast::<Grid>().map_err(refusal)?.get();
         let rules = rules::resolve(preset, rules, keywords)?;
         let max_memory = max_memory.map(|bytes| whole(bytes, "max_memory")).transpose()?;
-        let budget = || max_memory.unwrap_or_else(gridturn_io::available_memory);
-        let engine = detached(py, || Engine::new(grid.snapshot(), rules, budget()))?.or_raise()?;
+        let engine =
+            detached(py, || Engine::new(grid.snapshot(), rules, max_memory))?.or_raise()?;
         Ok(Router { engine, grid: Py::new(py, grid.clone())?, max_memory })
     }
 
@@ -228,7 +228,8 @@ impl Router {
         modulus: Modulus,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let query = modulus.0.into_iter().fold(counted(start, to, cheapest), CountQuery::modulus);
+        let query =
+            modulus.0.into_iter().fold(count_query(start, to, cheapest), CountQuery::modulus);
         let count = watched(py, progress, |watch| self.engine.current().count(&query.watch(watch)));
         let digits = PyBytes::new(py, &count?.to_le_bytes());
         py.get_type::<PyInt>().call_method1("from_bytes", (digits, "little"))
@@ -258,7 +259,7 @@ impl Router {
         let fresh = || py.import("secrets")?.call_method1("randbits", (64,))?.extract();
         let seed = seed.map_or_else(fresh, |seed| whole(seed, "seed"))?;
         let routes = watched(py, progress, |watch| {
-            self.engine.current().sample(&counted(start, to, cheapest).watch(watch), k.0, seed)
+            self.engine.current().sample(&count_query(start, to, cheapest).watch(watch), k.0, seed)
         })?;
         Ok(routes.into_iter().map(|route| Route::new(py, &self.grid, route)).collect())
     }
@@ -365,7 +366,7 @@ impl Router {
     }
 }
 
-fn counted(start: Option<Position>, to: Option<Position>, cheapest: bool) -> CountQuery {
+fn count_query(start: Option<Position>, to: Option<Position>, cheapest: bool) -> CountQuery {
     let query = start.iter().fold(CountQuery::new(), |query, start| query.from(start.0));
     to.iter().fold(query, |query, to| query.to(to.0)).cheapest(cheapest)
 }
