@@ -4,7 +4,7 @@ use gridturn::{Cell, Pose, Query};
 use numpy::{PyArrayDyn, PyReadonlyArray2, PyUntypedArray, prelude::*};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PySet, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PySet, PyString, PyTuple};
 
 use crate::arrays::{room_for, shaped};
 use crate::error::{OrRaise, wrong_type, wrong_value};
@@ -14,14 +14,11 @@ const POSITION: &str = "a position is (row, col) or (row, col, heading)";
 /// A number that is whole and not negative. `what` begins the error's sentence.
 pub fn whole<T: TryFrom<u64>>(value: &Bound<'_, PyAny>, what: &str) -> PyResult<T> {
     let wanted = || format!("{what} must be a whole number, 0 or more");
-    if value.is_instance_of::<PyBool>() {
+    if !value.is_exact_instance_of::<PyInt>() && value.extract::<bool>().is_ok() {
         return Err(wrong_type(value, &wanted()));
     }
     let number = match value.extract::<u64>() {
         Ok(number) => Some(number),
-        Err(_) if value.is_instance(&numpy::dtype::<bool>(value.py()).typeobj())? => {
-            return Err(wrong_type(value, &wanted()));
-        }
         // Coordinates often come out of float arrays, so 3.0 will do.
         Err(_) => Some(value.extract::<f64>().map_err(|_| wrong_type(value, &wanted()))?)
             .filter(|real| real.fract() == 0.0 && (0.0..u64::MAX as f64).contains(real))
