@@ -55,7 +55,7 @@ impl Maps {
     pub fn read(folder: &Path) -> Maps {
         let board = |path: PathBuf| Board {
             name: path.file_stem().unwrap().to_string_lossy().into(),
-            grid: gridturn_io::load(&path, &Default::default()).unwrap().into_grid(),
+            grid: moving_ai(&std::fs::read_to_string(&path).unwrap()),
             scenario: std::fs::read_to_string(path.with_extension("map.scen"))
                 .map_or(Vec::new(), |text| scenario(&text)),
         };
@@ -119,6 +119,12 @@ fn map_files(path: &Path) -> Vec<PathBuf> {
     let mut files: Vec<_> = entries.flat_map(|entry| map_files(&entry.unwrap().path())).collect();
     files.sort();
     files
+}
+
+fn moving_ai(text: &str) -> Grid {
+    let rows: Vec<&[u8]> =
+        text.lines().skip(4).map(str::as_bytes).filter(|row| !row.is_empty()).collect();
+    walled(rows.len(), rows[0].len(), |row, col| b"@OTW".contains(&rows[row][col]))
 }
 
 fn scenario(text: &str) -> Vec<Pair> {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::ops::Range;
 
 use crate::error::Result;
 use crate::model::{Model, Ticks};
@@ -89,26 +90,19 @@ impl Route {
 
     /// The inner cells in which the route turns.
     pub fn bends(&self) -> Vec<Cell> {
-        let bends = self
-            .cells
-            .windows(3)
-            .filter(|cells| cells[0].offset_to(cells[1]) != cells[1].offset_to(cells[2]));
-        bends.map(|cells| cells[1]).collect()
+        runs(&self.cells).skip(1).map(|(_, run)| self.cells[run.start]).collect()
     }
 
     /// The orders that take a robot along the route, turns in the end cells included.
     pub fn actions(&self) -> Vec<Action> {
-        let steps = self.cells.windows(2).map(|pair| (pair[0].heading_to(pair[1]), 1));
+        let steps = runs(&self.cells).map(|(heading, run)| (heading, run.len()));
         let (mut actions, mut facing) = (Vec::new(), self.start.heading);
         for (heading, steps) in steps.chain([(self.goal.heading, 0)]) {
             if let Some((from, to)) = facing.zip(heading).filter(|(from, to)| from != to) {
                 let turn = if from.turns_right_to(to) { Action::Right } else { Action::Left };
                 actions.push(turn(from.angle_to(to).degrees()));
             }
-            match actions.last_mut() {
-                Some(Action::Forward(run)) => *run += steps,
-                _ => actions.extend((steps > 0).then_some(Action::Forward(steps))),
-            }
+            actions.extend((steps > 0).then_some(Action::Forward(steps)));
             facing = heading;
         }
         actions
@@ -164,6 +158,20 @@ impl Route {
     }
 }
 
+/// Each straight run: its heading, which a jump lacks, and the places of the cells that its steps leave.
+pub(crate) fn runs(cells: &[Cell]) -> impl Iterator<Item = (Option<Heading>, Range<usize>)> {
+    let mut first = 0;
+    std::iter::from_fn(move || {
+        let offset = cells.get(first)?.offset_to(*cells.get(first + 1)?);
+        let steps = cells[first..]
+            .windows(2)
+            .take_while(|pair| pair[0].offset_to(pair[1]) == offset)
+            .count();
+        first += steps;
+        Some((Heading::from_offset(offset.0, offset.1), first - steps..first))
+    })
+}
+
 /// Whether two steps cross between their ends.
 fn cross(one: [Cell; 2], other: [Cell; 2]) -> bool {
     let parts = |[from, to]: [Cell; 2], ends: [Cell; 2]| {
@@ -204,17 +212,16 @@ impl Bill {
         goal: Option<Heading>,
     ) -> Bill {
         let (mut bill, mut facing) = (Bill::default(), start);
-        for pair in cells.windows(2) {
-            let heading = pair[0].heading_to(pair[1]);
-            if heading != facing || heading.is_none() {
-                bill.incomplete |=
-                    !heading.is_some_and(|heading| model.rules.headings.contains(&heading));
-                bill.turn(model, facing, heading);
-                facing = heading;
+        for (heading, run) in runs(cells) {
+            bill.turn(model, facing, heading);
+            facing = heading;
+            match heading.filter(|heading| model.rules.headings.contains(heading)) {
+                Some(heading) => {
+                    bill.for_steps =
+                        bill.for_steps.saturating_add(model.run_ticks(&cells[run], heading))
+                }
+                None => bill.incomplete = true,
             }
-            let step = heading
-                .map_or(0, |heading| model.step_ticks(&model.pricing, pair[0], heading.into()));
-            bill.for_steps = bill.for_steps.saturating_add(step);
         }
         bill.turn(model, facing, goal);
         bill

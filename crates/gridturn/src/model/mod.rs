@@ -106,6 +106,15 @@ impl Model {
         weights.map(|weight| pricing.cell(stride, weight)).fold(0, Ticks::saturating_add)
     }
 
+    /// The cost of a step with one heading out of each of `cells`.
+    pub fn run_ticks(&self, cells: &[Cell], heading: Heading) -> Ticks {
+        let step = |&cell: &Cell| self.step_ticks(&self.pricing, cell, heading.into());
+        match self.grid.has_weights() {
+            true => cells.iter().map(step).fold(0, Ticks::saturating_add),
+            false => cells.first().map_or(0, step).saturating_mul(cells.len() as Ticks),
+        }
+    }
+
     /// Makes a cell a wall or open, and calls `changed` for each cell that this opens or closes to routes.
     pub fn set_open(&mut self, cell: Cell, open: bool, mut changed: impl FnMut(&Model, Cell)) {
         if self.grid.is_wall(cell) != open {

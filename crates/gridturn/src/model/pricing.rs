@@ -280,7 +280,10 @@ impl Scale {
     fn tick(&self) -> (f64, f64) {
         let Some(base) = self.base.exact else { return (self.base.value, self.parts) };
         let common = base.gcd(&EXACT_ONE);
-        ((base / common) as f64, (EXACT_ONE / common) as f64 * self.parts)
+        let parts = (EXACT_ONE / common) as f64 * self.parts;
+        // Halving is exact, and a divisor of 1 saves a field its divisions.
+        let twos = f64::from(1 << (parts as u128).trailing_zeros().min(30));
+        ((base / common) as f64 / twos, parts / twos)
     }
 }
 

@@ -4,10 +4,11 @@
 //! on past the first, this reads the rules themselves.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::error::{Error, Result};
 use crate::model::{Model, Step};
-use crate::route::Bill;
+use crate::route::{Bill, runs};
 use crate::rules::EndTurns;
 use crate::{Cell, Heading, Pose, Query, Router};
 
@@ -290,40 +291,21 @@ impl Audit<'_> {
 
     fn runs(&mut self) {
         let (rules, last) = (&self.model.rules, self.cells.len() - 1);
-        let mut first = 0;
-        for end in 1..=last {
-            if end < last && self.heading(end) == self.heading(first) {
-                continue;
-            }
+        for (_, Range { start: first, end }) in
+            runs(self.cells).filter(|(heading, _)| heading.is_some())
+        {
             let (steps, at_end) = (end - first, first == 0 || end == last);
-            let run = format!(
-                "the run from {} to {} has {steps} step{}",
-                self.cells[first],
-                self.cells[end],
-                if steps == 1 { "" } else { "s" }
-            );
-            if self.heading(first).is_some() {
-                if steps < rules.shortest_run(at_end) {
-                    let rule = if at_end && rules.min_end_run.is_some() {
-                        "min-end-run"
-                    } else {
-                        "min-run"
-                    };
-                    self.report(
-                        rule,
-                        end,
-                        format!("{run}, fewer than {}", rules.shortest_run(at_end)),
-                    );
-                }
-                if let Some(longest) = rules.max_run.filter(|&longest| steps > longest) {
-                    self.report(
-                        "max-run",
-                        first + longest + 1,
-                        format!("{run}, more than {longest}"),
-                    );
-                }
+            let (from, to, plural) =
+                (self.cells[first], self.cells[end], if steps == 1 { "" } else { "s" });
+            let run = format!("the run from {from} to {to} has {steps} step{plural}");
+            if steps < rules.shortest_run(at_end) {
+                let rule =
+                    if at_end && rules.min_end_run.is_some() { "min-end-run" } else { "min-run" };
+                self.report(rule, end, format!("{run}, fewer than {}", rules.shortest_run(at_end)));
             }
-            first = end;
+            if let Some(longest) = rules.max_run.filter(|&longest| steps > longest) {
+                self.report("max-run", first + longest + 1, format!("{run}, more than {longest}"));
+            }
         }
     }
 }

@@ -102,7 +102,7 @@ impl Router {
             Err(_) => {
                 let tile =
                     ahead.store.tile(Place { leg: task.via.len() as u32 - place.leg, ..place });
-                tile.and_then(|tile| tile.costs().min()).map_or(Ticks::MAX, T::ticks)
+                tile.map_or(Ticks::MAX, |tile| ahead.extremes(tile).0.ticks())
             }
         };
         let via: Vec<Cell> = task.via.iter().rev().copied().collect();

@@ -8,7 +8,8 @@ use super::passes::{Feed, Feeds, Pass, Passes};
 
 /// Runs the `pending` passes, and those that they wake, until nothing changes. Returns those that ran.
 ///
-/// The costs of steps that leave the tile are put in `exits`, by move and by the cell that they leave.
+/// The costs of steps that leave the tile are put in `exits`, by move and by the cell that they
+/// leave. One more plane follows them as scratch space.
 #[inline(always)]
 pub(crate) fn settle<S: Simd, T: Lane>(
     simd: S,
@@ -18,6 +19,7 @@ pub(crate) fn settle<S: Simd, T: Lane>(
     exits: &mut [Plane<T>],
     mut pending: u64,
 ) -> u64 {
+    let Some((turned, exits)) = exits.split_last_mut() else { return 0 };
     let (mut ran, mut bit) = (0, 0);
     while pending != 0 {
         // Going round in order lets a cost pass through a chain of states in one round.
@@ -25,7 +27,7 @@ pub(crate) fn settle<S: Simd, T: Lane>(
         pending &= !(1 << bit);
         ran |= 1 << bit;
         for pass in &passes.list[passes.of_bit(bit)] {
-            if run(simd, pass, patch, planes, exits) {
+            if run(simd, pass, patch, planes, exits, turned) {
                 pending |= pass.wakes;
             }
         }
@@ -81,30 +83,29 @@ fn run<S: Simd, T: Lane>(
     patch: &Patch<'_, T>,
     planes: &mut [Plane<T>],
     exits: &mut [Plane<T>],
+    turned: &mut Plane<T>,
 ) -> bool {
-    let fed = gather(simd, &pass.feeds, planes, patch.turning);
-    let plane = &mut planes[pass.state];
-    let mut turned;
-    let own = match pass.crosswise {
-        true => {
-            turned = Plane::filled(T::INF);
-            turned.store(plane.load(simd, true), false);
-            &mut turned
+    let mut starts = gather(simd, &pass.feeds, planes, patch.turning);
+    if pass.crosswise {
+        turned.store(planes[pass.state].load(simd, true), false);
+    }
+    let own = if pass.crosswise { &mut *turned } else { &mut planes[pass.state] };
+    let (zero, inf) = (T::Row::all(simd, 0.into()), T::Row::all(simd, T::INF));
+    if pass.repeats {
+        for (start, own) in starts.iter_mut().zip(&own.0) {
+            *start = start.lesser(T::Row::load(simd, own));
         }
-        false => &mut *plane,
-    };
-    let zero = T::Row::all(simd, 0.into());
-    let mut gain = zero;
-    let carry = T::Row::all(simd, if pass.repeats { 0.into() } else { T::INF });
+    }
+    let (mut gain, brake) = (zero, if pass.repeats { zero } else { inf });
     for stroke in &pass.strokes {
-        let (legal, costs, exit) =
-            (patch.legal[stroke.step], &patch.costs[stroke.step], &mut exits[stroke.index]);
+        let (ground, exit) =
+            ((patch.legal[stroke.step], &patch.costs[stroke.step]), &mut exits[stroke.index]);
         // Each common shape gets its own copy of the loop, in which the shape is a constant.
         macro_rules! by_shape {
             ($($shape:tt),*) => {
                 match (stroke.ahead, stroke.aside) {
-                    $($shape => advance(simd, $shape, &fed, carry, own, (legal, costs), exit),)*
-                    knight => advance(simd, knight, &fed, carry, own, (legal, costs), exit),
+                    $($shape => advance(simd, $shape, &starts, brake, own, ground, exit),)*
+                    knight => advance(simd, knight, &starts, brake, own, ground, exit),
                 }
             };
         }
@@ -112,40 +113,41 @@ fn run<S: Simd, T: Lane>(
     }
     let lowered = zero.any_below(gain);
     if pass.crosswise && lowered {
-        let rows = own.load(simd, true);
-        planes[pass.state].store(rows, false);
+        planes[pass.state].store(turned.load(simd, true), false);
     }
     lowered
 }
 
 /// Takes one step from every cell, row after row. The result is nonzero if a cost fell.
 ///
-/// `carry` is 0 if the plane's own costs may take the step too, and infinite if only `fed` may.
+/// `brake` is 0 if what arrives in a cell may take the step again, and infinite if it may not.
 #[inline(always)]
 fn advance<S: Simd, T: Lane>(
     simd: S,
     (ahead, aside): (isize, isize),
-    fed: &Rows<S, T>,
-    carry: T::Row<S>,
+    starts: &Rows<S, T>,
+    brake: T::Row<S>,
     own: &mut Plane<T>,
     (legal, costs): (u64, &Plane<T>),
     exit: &mut Plane<T>,
 ) -> T::Row<S> {
     let inf = T::Row::all(simd, T::INF);
-    let mut gain = T::Row::all(simd, 0.into());
+    // What arrives in this row, and in the next.
+    let (mut gain, mut incoming) = (T::Row::all(simd, 0.into()), [inf; 2]);
     for turn in 0..8 {
         let row = if ahead > 0 { turn } else { 7 - turn };
-        let start = fed[row].lesser(T::Row::load(simd, &own.0[row]) | carry);
         let step =
             T::Row::load(simd, &costs.0[row]) | T::Row::load(simd, T::gates().row(legal, row));
-        let arrival = start + step;
-        let next = row.wrapping_add_signed(ahead);
+        let leaving =
+            if turn == 0 { starts[row] } else { starts[row].lesser(incoming[0] | brake) } + step;
+        let (next, arriving) = (row.wrapping_add_signed(ahead), shifted(leaving, inf, aside));
+        incoming = [if ahead.abs() == 1 { arriving } else { incoming[1] }, arriving];
         if aside != 0 || next >= 8 {
-            exit.0[row] = arrival.lanes();
+            exit.0[row] = leaving.lanes();
         }
         if next < 8 {
             let known = T::Row::load(simd, &own.0[next]);
-            let least = known.lesser(shifted(arrival, inf, aside));
+            let least = known.lesser(arriving);
             gain = gain | (known ^ least);
             own.0[next] = least.lanes();
         }

@@ -52,6 +52,11 @@ pub(crate) trait Lane: Arithmetic + Ord + From<i32> + Debug + Send + Sync + 'sta
     const MAX: Self;
     const BITS: u32;
     type Row<S: Simd>: Row<S, Self>;
+    /// A cost and a tie-breaker in a form that is quick to compare.
+    type Ranked: Ord + Send;
+
+    fn ranked(self, rest: u64) -> Self::Ranked;
+    fn unranked(ranked: Self::Ranked) -> (Self, u64);
 
     /// `ticks`, or `INF` if that is less.
     fn clamped(ticks: Ticks) -> Self;
@@ -69,12 +74,23 @@ pub(crate) trait Lane: Arithmetic + Ord + From<i32> + Debug + Send + Sync + 'sta
 }
 
 macro_rules! lane {
-    ($lane:ty, $row:ty) => {
+    ($lane:ty, $row:ty, $ranked:ty, $rank:expr, $unrank:expr) => {
         impl Lane for $lane {
             const INF: Self = <$lane>::MAX / 2;
             const MAX: Self = <$lane>::MAX;
             const BITS: u32 = <$lane>::BITS;
             type Row<S: Simd> = $row;
+            type Ranked = $ranked;
+
+            #[inline(always)]
+            fn ranked(self, rest: u64) -> $ranked {
+                $rank(self, rest)
+            }
+
+            #[inline(always)]
+            fn unranked(ranked: $ranked) -> (Self, u64) {
+                $unrank(ranked)
+            }
 
             #[inline(always)]
             fn clamped(ticks: Ticks) -> Self {
@@ -115,9 +131,15 @@ macro_rules! lane {
     };
 }
 
-lane!(i32, i32x8<S>);
-lane!(i64, i64x8<S>);
-lane!(i128, Unpacked);
+lane!(i32, i32x8<S>, u128, |cost, rest| (cost as u128) << 64 | u128::from(rest), |both| (
+    (both >> 64) as i32,
+    both as u64
+));
+lane!(i64, i64x8<S>, u128, |cost, rest| (cost as u128) << 64 | u128::from(rest), |both| (
+    (both >> 64) as i64,
+    both as u64
+));
+lane!(i128, Unpacked, (i128, u64), |cost, rest| (cost, rest), |both| both);
 
 /// Eight costs, worked on together.
 pub(crate) trait Row<S: Simd, T>: Arithmetic {
@@ -136,7 +158,7 @@ pub(crate) trait Row<S: Simd, T>: Arithmetic {
 }
 
 macro_rules! vector_row {
-    ($vector:ident, $lane:ty) => {
+    ($vector:ident, $lane:ty, $on_avx2:ident) => {
         impl<S: Simd> Row<S, $lane> for $vector<S> {
             #[inline(always)]
             fn load(simd: S, lanes: &[$lane; 8]) -> Self {
@@ -185,6 +207,18 @@ macro_rules! vector_row {
 
             #[inline(always)]
             fn transposed(mut rows: [Self; 8]) -> [Self; 8] {
+                #[cfg(target_arch = "x86_64")]
+                if let fearless_simd::Level::Avx2(avx2) = rows[0].token().level() {
+                    let mut lanes = [[0; 8]; 8];
+                    for (lanes, row) in lanes.iter_mut().zip(rows) {
+                        *lanes = row.to_array();
+                    }
+                    let lanes = super::avx2::$on_avx2(avx2, lanes);
+                    for (row, lanes) in rows.iter_mut().zip(&lanes) {
+                        *row = Self::load_array_ref(row.token(), lanes);
+                    }
+                    return rows;
+                }
                 for _ in 0..3 {
                     let before = rows;
                     for i in 0..4 {
@@ -197,8 +231,8 @@ macro_rules! vector_row {
     };
 }
 
-vector_row!(i32x8, i32);
-vector_row!(i64x8, i64);
+vector_row!(i32x8, i32, transposed_32);
+vector_row!(i64x8, i64, transposed_64);
 
 /// A row of 128-bit costs, for which no CPU has vectors.
 #[derive(Clone, Copy)]

@@ -1,5 +1,7 @@
 //! The search for costs. Routes, fields, corridors and counts of cheapest routes all run this one.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod estimate;
 mod ground;
 mod kernel;
@@ -111,7 +113,7 @@ pub(crate) enum Last {
 }
 
 /// A compiled table with the memory to search it, which is kept from one question to the next.
-pub(crate) struct Search<T> {
+pub(crate) struct Search<T: Lane> {
     pub plan: Plan,
     pub table: Table,
     pub store: Store<T>,
@@ -161,7 +163,7 @@ impl<T: Lane> Search<T> {
             passes: Passes::new(&table, &steps, &store.sideways, plan.by_axis),
             ground: Ground::new(model, &pricing, steps, budget)?,
             estimate: Estimate::new(&table, &pricing),
-            exits: store.lease.filled(table.moves.len(), Plane::filled(T::INF))?,
+            exits: store.lease.filled(table.moves.len() + 1, Plane::filled(T::INF))?,
             aims: Vec::new(),
             seeds: Vec::new(),
             targets: Vec::new(),
@@ -336,10 +338,15 @@ impl<T: Lane> Search<T> {
 
     /// A sum that passes `INF` is dropped. That is harmless if the search needed none so high, or made none.
     fn is_sound(&self, task: &Task<'_>) -> bool {
-        self.bound(task) < T::INF || {
-            let dearest = self.store.used().iter().filter_map(|tile| tile.costs().max()).max();
-            dearest.map_or(0, T::ticks).saturating_add(self.pricing.dearest_move()) < T::INF.ticks()
-        }
+        let (tiles, dearest_move) = (self.store.used(), self.pricing.dearest_move());
+        let has_room = |cost: Ticks| cost.saturating_add(dearest_move) < T::INF.ticks();
+        // No cost comes from a route that is in one node twice, which mostly saves looking at them.
+        self.bound(task) < T::INF
+            || has_room(
+                dearest_move
+                    .saturating_mul((tiles.len() * 64) as Ticks * self.table.states() as Ticks),
+            )
+            || has_room(tiles.iter().map(|tile| self.extremes(tile).1.ticks()).max().unwrap_or(0))
     }
 }
 

@@ -6,10 +6,10 @@ use super::ground::turning;
 use super::kernel::gather;
 use super::lanes::{Lane, Plane, Row};
 use super::passes::Feeds;
-use super::store::Place;
+use super::store::{Place, Tile};
 use super::{Search, Task};
 use crate::error::Result;
-use crate::model::{Model, too_large};
+use crate::model::Model;
 use crate::{Cell, Heading, Pose};
 
 impl<T: Lane> Search<T> {
@@ -27,11 +27,19 @@ impl<T: Lane> Search<T> {
         let (rows, cols, depth) = (model.grid.rows(), model.grid.cols(), headings.len());
         let (limit, width) =
             (T::clamped(task.limit).min(T::INF - 1.into()), cols.next_multiple_of(8) * depth);
+        if model.pricing.cost(limit.ticks()).is_err() {
+            // A cost that is too large for an `f64` must not read as no route.
+            let dearest =
+                self.store.used().iter().map(|tile| self.extremes(tile).1).max().unwrap_or(limit);
+            model
+                .pricing
+                .cost(dearest.plus(T::clamped(model.pricing.dearest_turn())).min(limit).ticks())?;
+        }
         // A whole row of tiles is put together first, so that the field is written once and in order.
         let mut band: Vec<f64> = self.store.lease.zeroed(8 * width)?;
         let mut sources = task.sources.iter().peekable();
         let result = (0..rows).step_by(8).try_for_each(|top| {
-            let finite = dispatch!(self.level, simd => self.read_band(simd, model, &feeds, top, limit, &mut band));
+            dispatch!(self.level, simd => self.read_band(simd, model, &feeds, top, limit, &mut band));
             // The search knows only of routes with steps.
             while let Some(&source) = sources.next_if(|pose| pose.cell.row < top + 8) {
                 let costs = &mut band[source.cell.row % 8 * width + source.cell.col * depth..];
@@ -41,13 +49,13 @@ impl<T: Lane> Search<T> {
                 }
             }
             let mut band = (top..rows).zip(band.chunks(width));
-            band.try_for_each(|(row, costs)| if finite { take(row, &costs[..cols * depth]) } else { Err(too_large()) })
+            band.try_for_each(|(row, costs)| take(row, &costs[..cols * depth]))
         });
         self.store.lease.give_back(band);
         result
     }
 
-    /// Fills `band` with the costs in the eight rows from `top` on. Returns false if one is too large for an `f64`.
+    /// Fills `band` with the costs in the eight rows from `top` on.
     #[inline(always)]
     fn read_band<S: Simd>(
         &self,
@@ -57,9 +65,9 @@ impl<T: Lane> Search<T> {
         top: usize,
         limit: T,
         band: &mut [f64],
-    ) -> bool {
+    ) {
         let ((amount, parts), depth, width) = (model.pricing.tick(), feeds.len(), band.len() / 8);
-        let (mut ticks, mut costs, mut finite) = (Plane::filled(T::INF), [0.0; 64], true);
+        let (mut ticks, mut costs) = (Plane::filled(T::INF), [0.0; 64]);
         for left in (0..model.grid.cols()).step_by(8) {
             let corner = Cell::new(top, left);
             let tile = self.store.tile(Place::of(0, corner));
@@ -70,9 +78,11 @@ impl<T: Lane> Search<T> {
                     Some(tile) => {
                         ticks.store(gather(simd, feeds, &tile.planes, turning), false);
                         for (cost, &ticks) in costs.iter_mut().zip(ticks.0.as_flattened()) {
-                            let real = ticks.real() * amount / parts;
-                            *cost = if ticks <= limit { real } else { f64::INFINITY };
-                            finite &= (ticks > limit) | (real < f64::INFINITY);
+                            *cost =
+                                if ticks <= limit { ticks.real() * amount } else { f64::INFINITY };
+                        }
+                        if parts != 1.0 {
+                            costs.iter_mut().for_each(|cost| *cost /= parts);
                         }
                     }
                 }
@@ -85,7 +95,11 @@ impl<T: Lane> Search<T> {
                 }
             }
         }
-        finite
+    }
+
+    /// The least and the greatest of a tile's costs that are not infinite.
+    pub fn extremes(&self, tile: &Tile<T>) -> (T, T) {
+        dispatch!(self.level, simd => extremes(simd, &tile.planes))
     }
 
     /// Calls `take` for each tile and leg where this search meets a `backward` one, with the tile's corner
@@ -137,4 +151,16 @@ fn join<S: Simd, T: Lane>(
     let mut plane = Plane::filled(T::INF);
     plane.store(upright, false);
     plane
+}
+
+#[inline(always)]
+fn extremes<S: Simd, T: Lane>(simd: S, planes: &[Plane<T>]) -> (T, T) {
+    let (zero, inf) = (T::Row::all(simd, 0.into()), T::Row::all(simd, T::INF));
+    let (mut least, mut greatest) = (inf, zero);
+    for plane in planes {
+        for row in plane.load(simd, false) {
+            (least, greatest) = (least.lesser(row), greatest.greater(row.if_below(inf, row, zero)));
+        }
+    }
+    (least.least(), T::from(0) - (zero - greatest).least())
 }

@@ -170,14 +170,3 @@ impl<T: Lane> Store<T> {
         Ok(Some(slot))
     }
 }
-
-impl<T: Lane> Tile<T> {
-    /// Every cost in the tile that is not infinite.
-    pub fn costs(&self) -> impl Iterator<Item = T> {
-        self.planes
-            .iter()
-            .flat_map(|plane| plane.0.as_flattened())
-            .copied()
-            .filter(|&cost| cost < T::INF)
-    }
-}

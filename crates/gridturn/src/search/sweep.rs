@@ -20,7 +20,7 @@ use crate::model::Model;
 use crate::watch::Meter;
 
 /// The tiles that await a visit, by key and then by nearness to the goal.
-pub(super) struct Queue<T>(BinaryHeap<Reverse<(T, u64)>>);
+pub(super) struct Queue<T: Lane>(BinaryHeap<Reverse<T::Ranked>>);
 
 impl<T: Lane> Default for Queue<T> {
     fn default() -> Self {
@@ -42,16 +42,18 @@ impl<T: Lane> Queue<T> {
             // Where the estimate is exact many tiles tie, and the one nearest the goal ends the search soonest.
             let (rows, cols) =
                 aim.map_or((0, 0), |aim| aim.offset_from(tile.place.corner().shifted((4, 4))));
-            self.0.push(Reverse((
-                key,
-                u64::from(rows.unsigned_abs() + cols.unsigned_abs()) << 32 | slot as u64,
-            )));
+            self.0.push(Reverse(
+                key.ranked(
+                    u64::from(rows.unsigned_abs() + cols.unsigned_abs()) << 32 | slot as u64,
+                ),
+            ));
         }
     }
 
     #[inline(always)]
     fn pop(&mut self) -> Option<(T, usize)> {
-        self.0.pop().map(|Reverse((key, rest))| (key, rest as u32 as usize))
+        let (key, rest) = T::unranked(self.0.pop()?.0);
+        Some((key, rest as u32 as usize))
     }
 }
 
@@ -213,7 +215,7 @@ enum Line {
 }
 
 /// One move on its way out of one tile.
-struct Border<'a, T> {
+struct Border<'a, T: Lane> {
     store: &'a mut Store<T>,
     queue: &'a mut Queue<T>,
     estimate: &'a Estimate<T>,

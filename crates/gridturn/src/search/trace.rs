@@ -9,6 +9,7 @@ use super::lanes::Lane;
 use super::store::Node;
 use super::{Finish, Last, Search, Seed, Task, price};
 use crate::Cell;
+use crate::heading::Stride;
 use crate::model::Model;
 
 impl<T: Lane> Search<T> {
@@ -19,7 +20,10 @@ impl<T: Lane> Search<T> {
             Last::Node(node) => node,
         };
         let dearest_seed = self.seeds.iter().map(|seed| seed.cost).max().unwrap_or(T::INF);
-        let (mut cells, mut cost, mut straight) = (vec![node.cell], self.store.get(node), 0);
+        let (rows, cols) = task.sources[0].cell.offset_to(node.cell);
+        let mut cells = Vec::with_capacity(16 + rows.unsigned_abs() + cols.unsigned_abs());
+        cells.push(node.cell);
+        let (mut cost, mut straight) = (self.store.get(node), 0);
         loop {
             if cost <= dearest_seed
                 && let Some(source) = self.source_of(node, cost)
@@ -31,11 +35,61 @@ impl<T: Lane> Search<T> {
             match self.earlier(model, task, node, cost, &mut straight) {
                 Some((parent, parent_cost)) => {
                     cells.extend((parent.cell != node.cell).then_some(parent.cell));
+                    let repeats = parent.state == node.state && parent.leg == node.leg;
                     (node, cost) = (parent, parent_cost);
+                    if repeats {
+                        let index = self.table.into[node.state][straight];
+                        cost = self.follow_run(
+                            model,
+                            index,
+                            &mut node,
+                            cost,
+                            dearest_seed,
+                            &mut cells,
+                        );
+                    }
                 }
                 None => node = self.cross_plateau(model, task, node, cost, &mut cells),
             }
         }
+    }
+
+    /// Goes back by a move from a state to itself for as long as the costs add up and stay above `floor`.
+    /// It is what `earlier` would do, in a tight loop: most of a route is runs.
+    #[inline(always)]
+    fn follow_run(
+        &self,
+        model: &Model,
+        index: usize,
+        node: &mut Node,
+        mut cost: T,
+        floor: T,
+        cells: &mut Vec<Cell>,
+    ) -> T {
+        let step = self.table.moves[index].step;
+        let (back, stride) = (step.heading.opposite().offset(), step.heading.stride());
+        let uniform =
+            (!model.grid.has_weights()).then(|| T::clamped(self.pricing.least_step(stride)));
+        // Cells that have costs are open, and a straight step asks for no more.
+        let always_legal = stride == Stride::Straight && model.grid.flows.is_empty();
+        while cost > floor {
+            let cell = node.cell.shifted(back);
+            if !model.grid.contains(cell) {
+                break;
+            }
+            let before = self.store.get(Node { cell, ..*node });
+            let step_cost =
+                uniform.unwrap_or_else(|| T::clamped(model.step_ticks(&self.pricing, cell, step)));
+            if before + step_cost != cost
+                || before == cost
+                || !(always_legal || model.allows(cell, step))
+            {
+                break;
+            }
+            (node.cell, cost) = (cell, before);
+            cells.push(cell);
+        }
+        cost
     }
 
     /// Calls `visit` with each node that a move leads from to `node`, and the cost of `node` that way.
