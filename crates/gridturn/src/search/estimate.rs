@@ -47,8 +47,23 @@ impl<T: Lane> Aim<T> {
 pub(crate) struct Estimate<T> {
     /// The distance is the greater of `a × longer side + b × shorter side` for these two `(a, b)`.
     facets: [(T, T); 2],
-    /// For each move, the least price of turning until the route leaves that line, and until it heads back.
-    turning: Vec<(T, T)>,
+    /// For each move, what may lie ahead of a route that has just taken it.
+    pub turning: Vec<Turning<T>>,
+}
+
+/// The least price of turning until a route leaves the line of its last step, and until it heads back.
+#[derive(Clone, Copy)]
+pub(crate) struct Turning<T> {
+    step: (i32, i32),
+    aside: T,
+    back: T,
+}
+
+impl<T: Lane> Turning<T> {
+    /// A bound that holds after any move.
+    pub fn none() -> Self {
+        Turning { step: (0, 0), aside: 0.into(), back: 0.into() }
+    }
 }
 
 impl<T: Lane> Estimate<T> {
@@ -75,7 +90,12 @@ impl<T: Lane> Estimate<T> {
             // Where such a turn is impossible any bound is true, and this one keeps the sums small.
             let bound =
                 |price: Ticks| T::clamped(price.min(pricing.dearest_turn().saturating_mul(2)));
-            (bound(aside[step.to]), bound(back[step.to]))
+            let (rows, cols) = heading.offset();
+            Turning {
+                step: (rows as i32, cols as i32),
+                aside: bound(aside[step.to]),
+                back: bound(back[step.to]),
+            }
         });
         Estimate { facets, turning: turning.collect() }
     }
@@ -89,11 +109,10 @@ impl<T: Lane> Estimate<T> {
         near.max(far).plus(aim.beyond)
     }
 
-    /// The bound for a route that has just taken a move with this index and heading.
-    pub fn after(&self, aim: &Aim<T>, cell: Cell, index: usize, heading: Heading) -> T {
+    /// The bound for a route that has just taken the move with this index.
+    pub fn after(&self, aim: &Aim<T>, cell: Cell, index: usize) -> T {
         let (rows, cols) = aim.offset_from(cell);
-        let step = (heading.offset().0 as i32, heading.offset().1 as i32);
-        let (aside, back) = self.turning[index];
+        let Turning { step, aside, back } = self.turning[index];
         let due =
             |price: T, due: bool| if due && aim.bounds_turns(step) { price } else { 0.into() };
         let turns = due(aside, rows * step.1 != cols * step.0)
@@ -103,14 +122,13 @@ impl<T: Lane> Estimate<T> {
 
     /// [`Estimate::after`] for the eight cells that run from `first` along a row or, if `down`, a column.
     #[inline(always)]
-    pub fn after_each<S: Simd>(
+    pub fn along_line<S: Simd>(
         &self,
         simd: S,
         aim: &Aim<T>,
         first: Cell,
         down: bool,
-        index: usize,
-        heading: Heading,
+        turning: &Turning<T>,
     ) -> T::Row<S> {
         macro_rules! all {
             ($value:expr) => {
@@ -118,7 +136,7 @@ impl<T: Lane> Estimate<T> {
             };
         }
         // The sums are the same with rows and columns swapped, so name them by the line: along and off.
-        let (rows, cols) = (heading.offset().0 as i32, heading.offset().1 as i32);
+        let Turning { step: (rows, cols), aside, back } = *turning;
         let (to_row, to_col) = aim.offset_from(first);
         let (at, (low, high), step, off, step_off) = match down {
             true => (first.row as i32, aim.spans[0], rows, to_col, cols),
@@ -133,7 +151,7 @@ impl<T: Lane> Estimate<T> {
         if near != far {
             bound = bound.greater(long * all!(far.0) + short * all!(far.1));
         }
-        let (aside, back) = self.turning[index];
+
         if aside.max(back) > 0.into() && aim.bounds_turns((rows, cols)) {
             let cross = along * all!(step_off) - all!(off * step);
             let aside = zero.if_below(cross.greater(zero - cross), all!(aside), zero);

@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod border;
 mod estimate;
 mod ground;
 mod kernel;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
+use border::Outlet;
 use estimate::{Aim, Estimate};
 use ground::Ground;
 pub(crate) use lanes::Lane;
@@ -121,6 +123,7 @@ pub(crate) struct Search<T: Lane> {
     pub level: Level,
     pricing: Pricing,
     passes: Passes<T>,
+    outlets: Vec<Outlet<T>>,
     ground: Ground<T>,
     estimate: Estimate<T>,
     /// What each leg is steered toward; empty for a search that spreads evenly.
@@ -159,16 +162,20 @@ impl<T: Lane> Search<T> {
         };
         let steps: Vec<Step> = model.rules.headings.iter().map(step).collect();
         let mut store = Store::new(&model.grid, passes::sideways_states(&table), budget);
+        let passes = Passes::new(&table, &steps, &store.sideways, plan.by_axis);
+        let estimate = Estimate::new(&table, &pricing);
         Ok(Some(Search {
-            passes: Passes::new(&table, &steps, &store.sideways, plan.by_axis),
+            outlets: border::outlets(&passes, &estimate),
             ground: Ground::new(model, &pricing, steps, budget)?,
-            estimate: Estimate::new(&table, &pricing),
+
             exits: store.lease.filled(table.moves.len() + 1, Plane::filled(T::INF))?,
             aims: Vec::new(),
             seeds: Vec::new(),
             targets: Vec::new(),
             queue: Queue::default(),
             best: None,
+            passes,
+            estimate,
             plan,
             table,
             store,

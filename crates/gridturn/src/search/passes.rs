@@ -134,6 +134,11 @@ impl<T: Lane> Passes<T> {
         Passes { list, readers, per_bit }
     }
 
+    /// The bit that stands for the pass at this place in the list.
+    pub fn bit(&self, place: usize) -> u64 {
+        1 << (place / self.per_bit)
+    }
+
     /// The passes that one bit stands for.
     #[inline(always)]
     pub fn of_bit(&self, bit: u32) -> Range<usize> {

@@ -65,12 +65,7 @@ impl<T: Lane> Search<T> {
             for (node, cost, index) in reached.drain(..) {
                 if self.store.lower(node, cost)?.is_some() {
                     let ahead = self.aims.get(node.leg).map_or(0.into(), |aim| match index {
-                        Some(index) => self.estimate.after(
-                            aim,
-                            node.cell,
-                            index,
-                            self.table.moves[index].step.heading,
-                        ),
+                        Some(index) => self.estimate.after(aim, node.cell, index),
                         None => self.estimate.distance(aim, node.cell),
                     });
                     frontier.push((Reverse(cost + ahead), cost, node), &self.store.lease)?;

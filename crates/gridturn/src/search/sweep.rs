@@ -8,13 +8,11 @@ use std::collections::BinaryHeap;
 
 use fearless_simd::{Simd, dispatch};
 
-use super::estimate::{Aim, Estimate};
-use super::kernel::{settle, shifted};
-use super::lanes::{Lane, Row};
-use super::passes::{Pass, Stroke};
+use super::estimate::Aim;
+use super::kernel::settle;
+use super::lanes::Lane;
 use super::store::{Node, Place, Store};
 use super::{Search, Task};
-use crate::Heading;
 use crate::error::Result;
 use crate::model::Model;
 use crate::watch::Meter;
@@ -35,7 +33,7 @@ impl<T: Lane> Queue<T> {
 
     /// Queues a tile, unless it already waits under a key as low.
     #[inline(always)]
-    fn push(&mut self, store: &mut Store<T>, aim: Option<&Aim<T>>, slot: usize, key: T) {
+    pub fn push(&mut self, store: &mut Store<T>, aim: Option<&Aim<T>>, slot: usize, key: T) {
         let tile = &mut store.tiles[slot];
         if key < tile.key {
             tile.key = key;
@@ -144,139 +142,5 @@ impl<T: Lane> Search<T> {
         }
         let key = dearest.plus(self.aims.get(leg).map_or(0.into(), |aim| aim.beyond));
         Ok(if key < T::INF { task.reach.above(key) } else { T::MAX })
-    }
-
-    /// Offers the steps that left a tile, in the passes that `ran`, to the tiles that they reach.
-    #[inline(always)]
-    fn spread<S: Simd>(&mut self, simd: S, place: Place, mut ran: u64) -> Result<()> {
-        let inf = T::Row::<S>::all(simd, T::INF);
-        let aim = self.aims.get(place.leg as usize);
-        while ran != 0 {
-            for pass in &self.passes.list[self.passes.of_bit(ran.trailing_zeros())] {
-                for &stroke in &pass.strokes {
-                    let mut border = Border {
-                        store: &mut self.store,
-                        queue: &mut self.queue,
-                        estimate: &self.estimate,
-                        readers: self.passes.readers[pass.state],
-                        heading: self.table.moves[stroke.index].step.heading,
-                        aim,
-                        place,
-                        pass,
-                        stroke,
-                    };
-                    let exit = &self.exits[stroke.index].0;
-                    let (ahead, aside) = (stroke.ahead, stroke.aside);
-                    let beyond = if ahead > 0 { 8 - ahead as usize..8 } else { 0..-ahead as usize };
-                    for row in beyond {
-                        let (costs, next) =
-                            (T::Row::load(simd, &exit[row]), row.wrapping_add_signed(ahead) % 8);
-                        border.offer(
-                            simd,
-                            (ahead.signum(), 0),
-                            Line::Row(next),
-                            shifted(costs, inf, aside),
-                        )?;
-                        if aside != 0 {
-                            border.offer(
-                                simd,
-                                (ahead.signum(), aside),
-                                Line::Row(next),
-                                shifted(inf, costs, aside),
-                            )?;
-                        }
-                    }
-                    if aside != 0 {
-                        let edge = if aside > 0 { 7 } else { 0 };
-                        let costs = std::array::from_fn(|row| {
-                            exit.get(row.wrapping_add_signed(-ahead))
-                                .map_or(T::INF, |row| row[edge])
-                        });
-                        border.offer(
-                            simd,
-                            (0, aside),
-                            Line::Column(7 - edge),
-                            T::Row::load(simd, &costs),
-                        )?;
-                    }
-                }
-            }
-            ran &= ran - 1;
-        }
-        Ok(())
-    }
-}
-
-/// Eight cells of a tile, as a pass sees them.
-#[derive(Clone, Copy)]
-enum Line {
-    Row(usize),
-    Column(usize),
-}
-
-/// One move on its way out of one tile.
-struct Border<'a, T: Lane> {
-    store: &'a mut Store<T>,
-    queue: &'a mut Queue<T>,
-    estimate: &'a Estimate<T>,
-    aim: Option<&'a Aim<T>>,
-    place: Place,
-    pass: &'a Pass<T>,
-    stroke: Stroke,
-    heading: Heading,
-    readers: u64,
-}
-
-impl<T: Lane> Border<'_, T> {
-    /// Offers costs to a line of the tile that lies this far ahead and aside, and queues it if it gains.
-    #[inline(always)]
-    fn offer<S: Simd>(
-        &mut self,
-        simd: S,
-        (ahead, aside): (isize, isize),
-        line: Line,
-        costs: T::Row<S>,
-    ) -> Result<()> {
-        let inf = T::Row::all(simd, T::INF);
-        if !costs.any_below(inf) {
-            return Ok(());
-        }
-        // A finite cost comes from a legal step, so the tile is on the map.
-        let sideways = self.pass.feeds.sideways;
-        let (rows, cols) =
-            if sideways { (aside as i32, ahead as i32) } else { (ahead as i32, aside as i32) };
-        let Place { leg, row, col } = self.place;
-        let place =
-            Place { leg, row: row.wrapping_add_signed(rows), col: col.wrapping_add_signed(cols) };
-        let slot = self.store.touch(place)?;
-        let tile = &mut self.store.tiles[slot];
-        let plane = &mut tile.planes[self.pass.state].0;
-        let (Line::Row(at) | Line::Column(at)) = line;
-        let (at, is_column) = (at % 8, matches!(line, Line::Column(_)));
-        let gathered = is_column != self.pass.crosswise;
-        let known = match gathered {
-            true => T::Row::load(simd, &std::array::from_fn(|row| plane[row][at])),
-            false => T::Row::load(simd, &plane[at]),
-        };
-        if !costs.any_below(known) {
-            return Ok(());
-        }
-        let least = costs.lesser(known).lanes();
-        match gathered {
-            true => plane.iter_mut().zip(least).for_each(|(row, cost)| row[at] = cost),
-            false => plane[at] = least,
-        }
-        tile.pending |= self.readers;
-        let mut keys = costs.lesser(inf);
-        if let Some(aim) = self.aim {
-            let down = is_column != sideways;
-            let first =
-                place.corner().shifted(if down { (0, at as isize) } else { (at as isize, 0) });
-            keys = keys
-                + self.estimate.after_each(simd, aim, first, down, self.stroke.index, self.heading);
-        }
-        let key = costs.if_below(known, keys, T::Row::all(simd, T::MAX)).least();
-        self.queue.push(self.store, self.aim, slot, key);
-        Ok(())
     }
 }
