@@ -1,5 +1,7 @@
 //! One bit for each cell of a grid, read 64 cells at a time.
 
+use std::ops::{BitAnd, BitOr, Not};
+
 use crate::Cell;
 use crate::error::Result;
 use crate::memory;
@@ -21,22 +23,20 @@ impl Bits {
         Ok(Bits { rows, cols, stride, words })
     }
 
-    /// The cells for which `member` holds, given one value for each cell in row order.
-    pub fn collect<T: Copy>(cols: usize, values: &[T], member: impl Fn(T) -> bool) -> Result<Bits> {
-        let mut bits = Bits::empty(values.len() / cols, cols)?;
-        for (words, row) in bits.words.chunks_mut(bits.stride).zip(values.chunks(cols)) {
-            for (word, chunk) in words[1..].iter_mut().zip(row.chunks(64)) {
-                let mut bytes = [0; 64];
-                for (byte, &value) in bytes.iter_mut().zip(chunk) {
-                    *byte = u8::from(member(value));
-                }
-                // The product gathers the low bit of each of eight bytes into the top byte.
-                let pack = |eight| {
-                    (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-                };
-                let eights = bytes.as_chunks::<8>().0;
-                *word = u64::from_le_bytes(std::array::from_fn(|i| pack(eights[i])));
+    /// The cells where a mask, given row by row, is true.
+    pub fn from_mask(cols: usize, mask: &[bool]) -> Result<Bits> {
+        // The product gathers the low bit of each of eight bytes into the top byte.
+        let pack = |eight: [u8; 8]| {
+            (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+        };
+        let mut bits = Bits::empty(mask.len() / cols, cols)?;
+        for (words, row) in bits.words.chunks_mut(bits.stride).zip(mask.chunks(cols)) {
+            let (whole, rest) = bytemuck::cast_slice::<bool, u8>(row).as_chunks::<64>();
+            for (word, cells) in words[1..].iter_mut().zip(whole) {
+                *word = u64::from_le_bytes(std::array::from_fn(|at| pack(cells.as_chunks().0[at])));
             }
+            words[1 + whole.len()] =
+                rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell));
         }
         Ok(bits)
     }
@@ -87,6 +87,20 @@ impl Bits {
         ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (bit % 64)) as u64
     }
 
+    /// The cells that run east from `first`, as [`Bits::strip`] would give them one word after another.
+    #[inline(always)]
+    pub fn strips(&self, first: Cell) -> Strips {
+        let bit = first.col.wrapping_add(64);
+        let row =
+            (first.row < self.rows).then(|| &self.words[first.row * self.stride..][..self.stride]);
+        Strips(match row.and_then(|words| words.get(bit / 64..)?.first_chunk::<9>()) {
+            Some(words) => std::array::from_fn(|at| {
+                words[at] >> (bit % 64) | words[at + 1] << 1 << (63 - bit % 64)
+            }),
+            None => std::array::from_fn(|at| self.strip(first.shifted((0, 64 * at as isize)))),
+        })
+    }
+
     /// The 8×8 cells from `corner` on, a byte to a row.
     #[inline]
     pub fn block(&self, corner: Cell) -> u64 {
@@ -118,5 +132,55 @@ impl Surroundings {
     pub fn block(&self, (rows, cols): (isize, isize)) -> u64 {
         let rows = &self.0[(cols + 2) as usize][(rows + 2) as usize..];
         rows.first_chunk().map_or(0, |&eight| u64::from_le_bytes(eight))
+    }
+}
+
+/// A bit for each of some cells, in any arrangement. The default has none set.
+pub(crate) trait Mask:
+    Copy + Default + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
+{
+}
+
+impl Mask for bool {}
+impl Mask for u64 {}
+impl Mask for Strips {}
+
+/// A long line of cells, lowest bit first.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Strips(pub [u64; 8]);
+
+impl Strips {
+    pub const CELLS: usize = 512;
+
+    #[inline(always)]
+    pub fn holds(&self, cell: usize) -> bool {
+        self.0[cell / 64] >> (cell % 64) & 1 == 1
+    }
+}
+
+impl BitAnd for Strips {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Strips(std::array::from_fn(|at| self.0[at] & other.0[at]))
+    }
+}
+
+impl BitOr for Strips {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        !(!self & !other)
+    }
+}
+
+impl Not for Strips {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Strips(self.0.map(|word| !word))
     }
 }

@@ -221,7 +221,7 @@ impl Grid {
 
     fn mask(&self, what: &str, mask: &[bool]) -> Result<Bits> {
         self.check_len(what, mask.len())?;
-        Bits::collect(self.cols, mask, |member| member)
+        Bits::from_mask(self.cols, mask)
     }
 
     /// An empty layer is left out, so that a search pays nothing for it.

@@ -1,8 +1,8 @@
 //! A count in which the headings cannot lead back, turned so that every step goes down or to the right.
 //!
-//! Both sweeping counters work in this view. They count the routes that *leave* each cell by each move.
+//! Both sweeping counters work in this view, with a number of routes for each cell and move.
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Strips};
 use crate::model::{Link, Model, Offset, Step, Table};
 use crate::rules::EndTurns;
 use crate::{Cell, Heading, Pose};
@@ -109,32 +109,36 @@ impl<'a> OneWayCount<'a> {
         })
     }
 
-    /// For the 64 cells of the view that run right from a position: which may be left by each step,
+    /// For the cells of the view that run right from a position: which may be left by each step,
     /// and, in the last place of `masks`, which allow turning.
-    #[inline(always)]
-    pub(super) fn read_masks(&self, row: usize, col: isize, masks: &mut [u64]) {
+    pub(super) fn read_masks(&self, row: usize, col: isize, masks: &mut [Strips]) {
         let (down, right) = (self.down.offset(), self.right.offset());
         let first = self.origin.shifted((
             down.0 * row as isize + right.0 * col,
             down.1 * row as isize + right.1 * col,
         ));
         let strip = |bits: &Bits, at: Offset| match self.right {
-            Heading::E => bits.strip(first.shifted(at)),
-            _ => self.turned_strip(bits, first.shifted(at)),
+            Heading::E => bits.strips(first.shifted(at)),
+            _ => self.turned_strips(bits, first.shifted(at)),
         };
         for (mask, &step) in masks.iter_mut().zip(&self.steps) {
             *mask = self.model.legal(step, strip);
         }
-        masks[self.steps.len()] =
-            !self.model.grid.no_turn.as_ref().map_or(0, |cells| strip(cells, (0, 0)));
+        masks[self.steps.len()] = !self
+            .model
+            .grid
+            .no_turn
+            .as_ref()
+            .map_or(Strips::default(), |cells| strip(cells, (0, 0)));
     }
 
     #[inline(never)]
-    fn turned_strip(&self, bits: &Bits, first: Cell) -> u64 {
-        if self.right == Heading::W {
-            return bits.strip(first.shifted((0, -63))).reverse_bits();
-        }
-        let cells = std::iter::successors(Some(first), |cell| Some(cell.step(self.right)));
-        cells.zip(0..64).map(|(cell, bit)| u64::from(bits.contains(cell)) << bit).sum()
+    fn turned_strips(&self, bits: &Bits, first: Cell) -> Strips {
+        let (down, across) = self.right.offset();
+        let cell = |along: usize| first.shifted((down * along as isize, across * along as isize));
+        Strips(std::array::from_fn(|word| match self.right {
+            Heading::W => bits.strip(cell(64 * word + 63)).reverse_bits(),
+            _ => (0..64).map(|bit| u64::from(bits.contains(cell(64 * word + bit))) << bit).sum(),
+        }))
     }
 }

@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 use super::OneWayCount;
 use super::graph::{Modulo, Tally};
 use crate::Stats;
+use crate::bits::Strips;
 use crate::error::Result;
 use crate::memory::Lease;
 use crate::watch::Meter;
@@ -20,7 +21,7 @@ const BAND: usize = 256;
 /// The vectors that are summed together, in registers.
 const GROUP: usize = 8;
 /// The lanes before a band's own, of which the last two stand for the rows above it.
-const MARGIN: usize = 8;
+const MARGIN: usize = 16;
 
 /// A remainder. The sum of two must fit.
 trait Residue: SimdIntElement + Default + Into<u64> + bytemuck::Zeroable {
@@ -73,14 +74,17 @@ struct Front<'a, R> {
     skew: usize,
     /// For each move: how long ago a route that now arrives by it left, and from how many lanes up.
     lags: Vec<(usize, usize)>,
-    /// The routes that left by each move, for each lane, at the last few times; their number is a power of two.
-    leaving: Vec<R>,
+    /// Lines of a margin and then a band's lanes, of which the first starts at `lanes[origin]`.
+    ///
+    /// First come the routes that left by each move at the last few times, whose number is a power of two.
+    /// Then, for each stretch of as many times as a lane has bits, the masks of each step and of turning.
+    lanes: Vec<R>,
+    origin: usize,
     times: usize,
-    /// The same for each column of the two rows above the band.
+    /// Where the routes that now arrive by each move are.
+    arriving: Vec<usize>,
+    /// The routes that left each column of the two rows above the band, by each move.
     above: Vec<[R; 2]>,
-    /// For each step, and then for turning, a word for each lane with a bit for each time. A read of
-    /// the map fills as many such sets as a lane's words fit in 64 bits.
-    masks: Vec<R>,
     _lease: Lease,
 }
 
@@ -94,15 +98,19 @@ impl<'a, R: Residue> Front<'a, R> {
             .collect();
         let times = (1 + lags.iter().map(|lag| lag.0).max().unwrap_or(0)).next_power_of_two();
         let band = view.rows.next_multiple_of(64).clamp(64, BAND);
+        let lines = times * lags.len() + Strips::CELLS / R::BITS * (view.steps.len() + 1);
+        let lanes: Vec<R> = lease.zeroed(MARGIN + lines * (MARGIN + band))?;
         Ok(Front {
-            leaving: lease.zeroed(times * lags.len() * (MARGIN + band))?,
+            // A vector that straddles two cache lines is slow to store.
+            origin: MARGIN + lanes.as_ptr().align_offset(64) % MARGIN,
+            arriving: vec![0; lags.len()],
             above: lease.zeroed(if view.rows > band { view.cols * lags.len() } else { 0 })?,
-            masks: lease.zeroed(64 / R::BITS * (view.steps.len() + 1) * band)?,
             skew: skew as usize,
             view,
             modulus,
             band,
             lags,
+            lanes,
             times,
             _lease: lease,
         })
@@ -117,13 +125,13 @@ impl<'a, R: Residue> Front<'a, R> {
             // Time is the first lane's column. It starts early, when the rows above reach column 0.
             let end = (self.skew * last_lane + if is_last { view.goal_col } else { view.cols - 1 })
                 as isize;
-            self.leaving.fill(R::default());
+            self.lanes.fill(R::default());
             (-2 * self.skew as isize..0).for_each(|time| self.pass_down(time));
-            for first in (0..=end).step_by(64) {
-                meter.spend(self.band * self.lags.len())?;
+            for first in (0..=end).step_by(Strips::CELLS) {
+                meter.spend(8 * self.band * self.lags.len())?;
                 self.read_masks(top, last_lane, first);
                 dispatch!(level, simd => {
-                    for time in first..=end.min(first + 63) {
+                    for time in first..(end + 1).min(first + Strips::CELLS as isize) {
                         self.advance(simd, time);
                         if top == 0 && time == view.start_col as isize {
                             self.start(time);
@@ -133,30 +141,30 @@ impl<'a, R: Residue> Front<'a, R> {
                 });
             }
             for &index in view.last.iter().filter(|_| is_last) {
-                tally.add(&mut total, &self.leaving[self.arriving(index, end) + last_lane].into());
+                tally.add(&mut total, &self.lanes[self.arriving[index] + last_lane].into());
             }
         }
         Ok(total)
     }
 
-    /// Where the first lane of the routes that leave by a move at some time is kept.
+    /// Where the routes that leave by a move at some time are.
     #[inline(always)]
-    fn place(&self, index: usize, time: isize) -> usize {
-        ((time as usize & (self.times - 1)) * self.lags.len() + index) * (MARGIN + self.band)
-            + MARGIN
+    fn leaving(&self, index: usize, time: isize) -> usize {
+        self.origin
+            + ((time as usize & (self.times - 1)) * self.lags.len() + index) * (MARGIN + self.band)
     }
 
-    /// The same for the routes that arrive by it.
+    /// Where a kind of mask is for a stretch of times.
     #[inline(always)]
-    fn arriving(&self, index: usize, time: isize) -> usize {
-        let (lag, lanes) = self.lags[index];
-        self.place(index, time - lag as isize) - lanes
+    fn masks(&self, kind: usize, stretch: usize) -> usize {
+        let line = self.times * self.lags.len() + stretch * (self.view.steps.len() + 1) + kind;
+        self.origin + line * (MARGIN + self.band)
     }
 
     fn start(&mut self, time: isize) {
         for (index, _) in self.view.moves.iter().enumerate().filter(|(_, step)| step.may_be_first) {
-            let at = self.place(index, time);
-            self.leaving[at] = R::low_bits(1 % self.modulus);
+            let at = self.leaving(index, time);
+            self.lanes[at] = R::low_bits(1 % self.modulus);
         }
     }
 
@@ -165,33 +173,34 @@ impl<'a, R: Residue> Front<'a, R> {
     fn pass_down(&mut self, time: isize) {
         let moves = self.lags.len();
         for index in 0..moves {
-            let at = self.place(index, time);
-            for up in 1..=self.lags[index].1 {
-                let col = time as usize;
+            for up in 1..1 + self.lags[index].1 {
+                let (at, col) = (self.leaving(index, time), time as usize);
                 let (read, saved) = (
                     col.wrapping_add(self.skew * up),
                     col.wrapping_sub(self.skew * (self.band - up)),
                 );
                 let entry = |col: usize| col.wrapping_mul(moves).wrapping_add(index);
-                self.leaving[at - up] =
+                self.lanes[at - up] =
                     self.above.get(entry(read)).map_or(R::default(), |rows| rows[up - 1]);
                 if let Some(rows) = self.above.get_mut(entry(saved)) {
-                    rows[up - 1] = self.leaving[at + self.band - up];
+                    rows[up - 1] = self.lanes[at + self.band - up];
                 }
             }
         }
     }
 
-    /// Reads the map for 64 times from `first` on.
+    /// Reads the map for the times from `first` on.
     fn read_masks(&mut self, top: usize, last_lane: usize, first: isize) {
-        let kinds = self.view.steps.len() + 1;
-        let mut strips = [0; 17];
+        let mut masks = vec![Strips::default(); self.view.steps.len() + 1];
+        let stride = self.masks(0, 1) - self.masks(0, 0);
         for lane in 0..=last_lane {
-            self.view.read_masks(top + lane, first - (self.skew * lane) as isize, &mut strips);
-            for (kind, strip) in strips[..kinds].iter().enumerate() {
-                for part in 0..64 / R::BITS {
-                    self.masks[(part * kinds + kind) * self.band + lane] =
-                        R::low_bits(strip >> (part * R::BITS));
+            self.view.read_masks(top + lane, first - (self.skew * lane) as isize, &mut masks);
+            for (kind, strips) in masks.iter().enumerate() {
+                let at = self.masks(kind, 0) + lane;
+                let words = &mut self.lanes[at..];
+                for stretch in 0..Strips::CELLS / R::BITS {
+                    let bit = stretch * R::BITS;
+                    words[stretch * stride] = R::low_bits(strips.0[bit / 64] >> (bit % 64));
                 }
             }
         }
@@ -200,46 +209,52 @@ impl<'a, R: Residue> Front<'a, R> {
     /// Counts the routes that leave each cell of the front.
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, time: isize) {
-        let (view, lanes) = (self.view, R::Vector::<S>::LEN);
-        let modulus = R::Vector::<S>::splat(simd, R::low_bits(self.modulus));
-        let bit = R::Vector::<S>::splat(simd, R::low_bits(1 << (time as usize % R::BITS)));
-        let masks = time as usize % 64 / R::BITS * (view.steps.len() + 1) * self.band;
+        let (view, width) = (self.view, GROUP * R::Vector::<S>::LEN);
+        let [zero, modulus, bit] =
+            [0, self.modulus, 1 << (time as usize % R::BITS)].map(R::low_bits);
+        let (zero, modulus) =
+            (R::Vector::<S>::splat(simd, zero), R::Vector::<S>::splat(simd, modulus));
+        for (index, &(lag, up)) in self.lags.iter().enumerate() {
+            self.arriving[index] = self.leaving(index, time - lag as isize) - up;
+        }
+        let stretch = time as usize % Strips::CELLS / R::BITS;
+        let turning = self.masks(view.steps.len(), stretch);
         for (index, step) in view.moves.iter().enumerate() {
-            for first in (0..self.band).step_by(GROUP * lanes) {
-                let mut sums = [R::Vector::<S>::splat(simd, R::default()); GROUP];
-                let mut is_zero = true;
-                for (before, kind) in [(&step.turning, view.steps.len()), (&step.always, step.step)]
-                {
-                    for &index in before {
-                        let terms =
-                            &self.leaving[self.arriving(index, time) + first..][..GROUP * lanes];
-                        for (at, sum) in sums.iter_mut().enumerate() {
-                            let term =
-                                R::Vector::<S>::from_slice(simd, &terms[at * lanes..][..lanes]);
-                            *sum = if is_zero {
-                                term
-                            } else {
-                                (*sum + term).min(*sum + term - modulus)
-                            };
+            let (legal, out) = (self.masks(step.step, stretch), self.leaving(index, time));
+            let Some(&first) = step.turning.first().or(step.always.first()) else {
+                // Only a first step takes this move, and its count must not outlive its time.
+                self.lanes[out] = R::default();
+                continue;
+            };
+            for lane in (0..self.band).step_by(width) {
+                let mut sums = [zero; GROUP];
+                // Combines each of the sums with the vector at the same place in a line.
+                macro_rules! with {
+                    ($line:expr, |$sum:ident, $vector:ident| $result:expr) => {
+                        let line = self.lanes[$line + lane..][..width].chunks_exact(width / GROUP);
+                        for (slot, lanes) in sums.iter_mut().zip(line) {
+                            let ($sum, $vector) = (*slot, R::Vector::<S>::from_slice(simd, lanes));
+                            *slot = $result;
                         }
-                        is_zero = false;
-                    }
-                    if !is_zero {
-                        let words =
-                            &self.masks[masks + kind * self.band + first..][..GROUP * lanes];
-                        for (at, sum) in sums.iter_mut().enumerate() {
-                            let holds =
-                                (R::Vector::<S>::from_slice(simd, &words[at * lanes..][..lanes])
-                                    & bit)
-                                    .simd_eq(bit);
-                            *sum = holds.select(*sum, R::Vector::<S>::splat(simd, R::default()));
-                        }
-                    }
+                    };
                 }
-                let at = self.place(index, time) + first;
-                let out = &mut self.leaving[at..][..GROUP * lanes];
-                for (at, sum) in sums.iter().enumerate() {
-                    sum.store_slice(&mut out[at * lanes..][..lanes]);
+                with!(self.arriving[first], |_sum, term| term);
+                if !step.turning.is_empty() {
+                    for &index in &step.turning[1..] {
+                        with!(self.arriving[index], |sum, term| (sum + term)
+                            .min(sum + term - modulus));
+                    }
+                    with!(turning, |sum, words| (words & bit).simd_eq(zero).select(zero, sum));
+                }
+                for &index in &step.always[usize::from(step.turning.is_empty())..] {
+                    with!(self.arriving[index], |sum, term| (sum + term).min(sum + term - modulus));
+                }
+                with!(legal, |sum, words| (words & bit).simd_eq(zero).select(zero, sum));
+                for (sum, lanes) in sums
+                    .iter()
+                    .zip(self.lanes[out + lane..][..width].chunks_exact_mut(width / GROUP))
+                {
+                    sum.store_slice(lanes);
                 }
             }
         }

@@ -11,7 +11,7 @@ pub(crate) use pricing::{Pricing, Ticks, too_large};
 pub(crate) use table::{Link, Move, Table, Turn};
 use weights::WeightRange;
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Mask};
 use crate::error::Result;
 use crate::heading::Stride;
 use crate::rules::{Charge, Corners};
@@ -53,19 +53,19 @@ impl Model {
         self.cleared.as_ref().unwrap_or(&self.grid.open)
     }
 
-    /// Which cells a step may leave, for 64 cells at once.
+    /// Which cells a step may leave, for many cells at once.
     ///
     /// `read` gives the bits of a layer at an offset from each of those cells, in any arrangement;
     /// the answer has the same one.
     #[inline(always)]
-    pub fn legal(&self, step: Step, read: impl Fn(&Bits, Offset) -> u64) -> u64 {
+    pub fn legal<M: Mask>(&self, step: Step, read: impl Fn(&Bits, Offset) -> M) -> M {
         let (cells, len) = step.path();
         let (open, forward) = (self.open(), step.forward());
-        let mut legal = u64::MAX;
+        let mut legal = !M::default();
         for &at in &cells[..len] {
-            legal &= read(open, at);
+            legal = legal & read(open, at);
             for (_, one_way) in self.grid.flows.iter().filter(|(flow, _)| flow.dot(forward) < 0) {
-                legal &= !read(one_way, at);
+                legal = legal & !read(one_way, at);
             }
         }
         legal & self.corners_allow(step.heading, |at| read(open, at))
@@ -73,18 +73,18 @@ impl Model {
 
     /// The part of [`Model::legal`] that concerns the cells beside a diagonal; `open` reads the open cells.
     #[inline(always)]
-    pub fn corners_allow(&self, heading: Heading, open: impl Fn(Offset) -> u64) -> u64 {
+    pub fn corners_allow<M: Mask>(&self, heading: Heading, open: impl Fn(Offset) -> M) -> M {
         let (rows, cols) = heading.offset();
         match (heading.stride(), self.rules.corners) {
             (Stride::Diagonal, Corners::Avoid) => open((rows, 0)) & open((0, cols)),
             (Stride::Diagonal, Corners::Touch) => open((rows, 0)) | open((0, cols)),
-            _ => u64::MAX,
+            _ => !M::default(),
         }
     }
 
     #[inline]
     pub fn allows(&self, from: Cell, step: Step) -> bool {
-        self.legal(step, |bits, at| u64::from(bits.contains(from.shifted(at)))) & 1 == 1
+        self.legal(step, |bits, at| bits.contains(from.shifted(at)))
     }
 
     /// The cells that pay for a step, as offsets from the cell that it leaves.

@@ -234,9 +234,7 @@ impl Audit<'_> {
                 let index = if cell == from { index } else { index + 1 };
                 self.report("one-way", index, format!("the step from {from} to {to} goes {heading}, against the flow {flow} of {cell}"));
             }
-            if model.corners_allow(heading, |at| u64::from(model.open().contains(from.shifted(at))))
-                == 0
-            {
+            if !model.corners_allow(heading, |at| model.open().contains(from.shifted(at))) {
                 self.report(
                     "corners",
                     index + 1,
