@@ -1,6 +1,7 @@
 //! The types that a field can be stored in.
 
 use crate::error::{Error, Result};
+use crate::model::WHOLE;
 
 /// A type that a field can be stored in: `f64`, `f32`, or an integer of 8 to 64 bits.
 ///
@@ -30,13 +31,10 @@ macro_rules! field_values {
     )*};
 }
 
-/// Added to a smaller number, it leaves the nearest whole one in the low bits. Unlike a cast, that vectorises.
-const SHIFT: f64 = (1_u64 << 52) as f64;
-
 field_values!(f32, f64 => INFINITY, |cost| (cost as Self, cost <= Self::MAX as f64));
 field_values!(u8, u16, u32, u64, i8, i16, i32, i64 => MAX, |cost| {
-    let whole = (cost + SHIFT).to_bits() - SHIFT.to_bits();
-    (whole as Self, (cost + SHIFT - SHIFT == cost) & (cost < SHIFT.min(Self::MAX as f64)))
+    let whole = (cost + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits());
+    (whole as Self, (cost + WHOLE - WHOLE == cost) & (cost < WHOLE.min(Self::MAX as f64)))
 });
 
 /// Stores costs, of which infinity means no route, at the start of `values`.

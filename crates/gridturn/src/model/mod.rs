@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 pub(crate) use pricing::{Pricing, Ticks, too_large};
 pub(crate) use table::{Link, Move, Table, Turn};
+pub(crate) use weights::WHOLE;
 use weights::WeightRange;
 
 use crate::bits::{Bits, Mask};

@@ -17,10 +17,12 @@ pub(super) fn millionths(value: f64, slack: f64) -> Option<u128> {
     })
 }
 
+/// To add this to a smaller number rounds it, and leaves it in the low bits. Unlike `round` and
+/// casts, that takes one instruction on every CPU.
+pub(crate) const WHOLE: f64 = (1_u64 << 52) as f64;
+
 fn is_whole(value: f64, slack: f64) -> bool {
-    // Adding 2^52 rounds to a whole number without the library call that `round` makes on plain x86-64.
-    const SHIFT: f64 = (1_u64 << 52) as f64;
-    (value + SHIFT - SHIFT - value).abs() <= slack * value
+    (value + WHOLE - WHOLE - value).abs() <= slack * value
 }
 
 /// A summary that only ever widens, so an edit updates it without a look at the other cells.

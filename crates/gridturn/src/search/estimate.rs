@@ -143,7 +143,8 @@ impl<T: Lane> Estimate<T> {
             false => (first.col as i32, aim.spans[1], cols, to_row, rows),
         };
         let (zero, lanes) = (all!(0), T::Row::load(simd, &[0, 1, 2, 3, 4, 5, 6, 7].map(T::from)));
-        let along = lanes.greater(all!(low - at)).lesser(all!(high - at)) - lanes;
+        let along =
+            (all!(low - at) - lanes).greater(zero) - (lanes - all!(high - at)).greater(zero);
         let (gap, gap_off) = (along.greater(zero - along), all!(off.abs()));
         let (long, short) = (gap.greater(gap_off), gap.lesser(gap_off));
         let [near, far] = self.facets;

@@ -13,7 +13,7 @@ use crate::Cell;
 use crate::error::Result;
 use crate::heading::Stride;
 use crate::memory::{Budget, Lease};
-use crate::model::{Model, Pricing, Step};
+use crate::model::{Model, Pricing, Step, WHOLE};
 
 /// Step costs of a weighted map are kept for a window of this many tiles to a side, which wraps
 /// round. That holds a search's front, and keeps the memory from growing with the map.
@@ -174,22 +174,37 @@ fn fill_costs<S: Simd, T: Lane>(
 ) {
     let (grid, inf) = (&model.grid, T::Row::<S>::all(simd, T::INF));
     let Some(weights) = &grid.weights else { return };
-    // What each cell in the tile, or up to two cells from it, adds to a step.
+    // The weights in the tile and up to two cells from it.
+    let mut near = [[0.0; 12]; 12];
+    let cols = corner.col.saturating_sub(2)..(corner.col + 10).min(grid.cols());
+    for row in corner.row.saturating_sub(2)..(corner.row + 10).min(grid.rows()) {
+        let (near, weights) =
+            (&mut near[row + 2 - corner.row], &weights[row * grid.cols()..][cols.clone()]);
+        match weights.first_chunk() {
+            Some(whole) => *near = *whole,
+            None => near[cols.start + 2 - corner.col..][..cols.len()].copy_from_slice(weights),
+        }
+    }
+    // What each of those cells adds to a step.
     let mut shares = [[T::INF; 12]; 12];
     for stride in Stride::ALL {
         if !steps.iter().any(|step| step.heading.stride() == stride) {
             continue;
         }
         let (unit, ticks) = pricing.cell_rate(stride);
-        let (ticks, reach) = (T::clamped(ticks), if stride == Stride::Knight { 2 } else { 1 });
-        let cols = corner.col.saturating_sub(reach)..(corner.col + 8 + reach).min(grid.cols());
-        for row in corner.row.saturating_sub(reach)..(corner.row + 8 + reach).min(grid.rows()) {
-            let shares = &mut shares[row + 2 - corner.row][cols.start + 2 - corner.col..];
-            for (share, weight) in
-                shares.iter_mut().zip(&weights[row * grid.cols()..][cols.clone()])
-            {
-                *share = ticks.times((weight / unit).round_ties_even());
+        let (ticks, most) = (T::clamped(ticks), T::clamped(1 << 51));
+        let pairs = shares.as_flattened_mut().iter_mut().zip(near.as_flattened());
+        // Only a wall's weight can pass the bound, and no step pays that.
+        if pricing.dearest_move() < most.ticks() {
+            let (ticks, most) = (ticks.real(), most.real());
+            for (share, weight) in pairs {
+                let cost = (weight / unit + WHOLE - WHOLE) * ticks;
+                *share = T::small(if cost < most { cost } else { most });
             }
+        } else {
+            pairs.for_each(|(share, weight)| {
+                *share = ticks.times((weight / unit).round_ties_even())
+            });
         }
         for (plane, &step) in
             planes.iter_mut().zip(steps).filter(|(_, step)| step.heading.stride() == stride)

@@ -4,9 +4,9 @@ use std::fmt::Debug;
 use std::ops::{Add, BitOr, BitXor, Mul, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, i64x8};
+use fearless_simd::{f32x8, f64x8, i32x8, i64x8};
 
-use crate::model::Ticks;
+use crate::model::{Ticks, WHOLE};
 
 /// One cost for each cell of a tile, a row to a vector.
 #[derive(Clone, Copy)]
@@ -66,6 +66,14 @@ pub(crate) trait Lane: Arithmetic + Ord + From<i32> + Debug + Send + Sync + 'sta
     fn real(self) -> f64;
     fn gates() -> &'static Gates<Self>;
 
+    /// A whole number from 0 to 2⁵¹, by a way that vectorises.
+    fn small(value: f64) -> Self;
+
+    /// False if this thread takes tiny floats for zero, as some libraries make it, and these lanes would suffer.
+    fn is_usable() -> bool {
+        Self::BITS != 64 || std::hint::black_box(f64::from_bits(1)) > 0.0
+    }
+
     /// The sum of two costs of at most `INF`, likewise at most `INF`.
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
@@ -76,7 +84,8 @@ pub(crate) trait Lane: Arithmetic + Ord + From<i32> + Debug + Send + Sync + 'sta
 macro_rules! lane {
     ($lane:ty, $row:ty, $ranked:ty, $rank:expr, $unrank:expr) => {
         impl Lane for $lane {
-            const INF: Self = <$lane>::MAX / 2;
+            // As a float, no sum of two 64-bit costs may look like a NaN.
+            const INF: Self = <$lane>::MAX / if <$lane>::BITS == 64 { 4 } else { 2 };
             const MAX: Self = <$lane>::MAX;
             const BITS: u32 = <$lane>::BITS;
             type Row<S: Simd> = $row;
@@ -100,6 +109,11 @@ macro_rules! lane {
             #[inline(always)]
             fn times(self, times: f64) -> Self {
                 self.checked_mul(times as Self).map_or(Self::INF, |product| product.min(Self::INF))
+            }
+
+            #[inline(always)]
+            fn small(value: f64) -> Self {
+                ((value + WHOLE).to_bits() - WHOLE.to_bits()) as Self
             }
 
             #[inline(always)]
@@ -146,6 +160,7 @@ pub(crate) trait Row<S: Simd, T>: Arithmetic {
     fn load(simd: S, lanes: &[T; 8]) -> Self;
     fn all(simd: S, value: T) -> Self;
     fn lanes(self) -> [T; 8];
+    /// Only for costs, and sums of two: no lane may be negative.
     fn lesser(self, other: Self) -> Self;
     fn greater(self, other: Self) -> Self;
     /// `yes` in the lanes where `self < other`, and `no` in the rest.
@@ -158,7 +173,7 @@ pub(crate) trait Row<S: Simd, T>: Arithmetic {
 }
 
 macro_rules! vector_row {
-    ($vector:ident, $lane:ty, $on_avx2:ident) => {
+    ($vector:ident, $lane:ty, $float:ident, $on_avx2:ident) => {
         impl<S: Simd> Row<S, $lane> for $vector<S> {
             #[inline(always)]
             fn load(simd: S, lanes: &[$lane; 8]) -> Self {
@@ -177,6 +192,10 @@ macro_rules! vector_row {
 
             #[inline(always)]
             fn lesser(self, other: Self) -> Self {
+                // AVX2 has no minimum of 64-bit integers, but costs are ordered as the floats with their bits are.
+                if <$lane>::BITS == 64 {
+                    return self.bitcast::<$float<S>>().min(other.bitcast::<$float<S>>()).bitcast();
+                }
                 self.min(other)
             }
 
@@ -209,15 +228,7 @@ macro_rules! vector_row {
             fn transposed(mut rows: [Self; 8]) -> [Self; 8] {
                 #[cfg(target_arch = "x86_64")]
                 if let fearless_simd::Level::Avx2(avx2) = rows[0].token().level() {
-                    let mut lanes = [[0; 8]; 8];
-                    for (lanes, row) in lanes.iter_mut().zip(rows) {
-                        *lanes = row.to_array();
-                    }
-                    let lanes = super::avx2::$on_avx2(avx2, lanes);
-                    for (row, lanes) in rows.iter_mut().zip(&lanes) {
-                        *row = Self::load_array_ref(row.token(), lanes);
-                    }
-                    return rows;
+                    return super::avx2::$on_avx2(avx2, rows);
                 }
                 for _ in 0..3 {
                     let before = rows;
@@ -231,8 +242,8 @@ macro_rules! vector_row {
     };
 }
 
-vector_row!(i32x8, i32, transposed_32);
-vector_row!(i64x8, i64, transposed_64);
+vector_row!(i32x8, i32, f32x8, transposed_32);
+vector_row!(i64x8, i64, f64x8, transposed_64);
 
 /// A row of 128-bit costs, for which no CPU has vectors.
 #[derive(Clone, Copy)]

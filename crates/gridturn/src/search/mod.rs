@@ -190,6 +190,9 @@ impl<T: Lane> Search<T> {
 
     /// Searches afresh. Returns false if a sum outgrew the lanes, so that the costs cannot be trusted.
     pub fn run(&mut self, model: &Model, task: &Task<'_>, meter: &mut Meter<'_>) -> Result<bool> {
+        if !T::is_usable() {
+            return Ok(false);
+        }
         self.store.reset(task.via.len() + 1)?;
         self.aim(task);
         self.sow(model, task);
