@@ -91,10 +91,15 @@ impl Flat {
             / f64::from(STRAIGHT)
     }
 
-    /// Dijkstra's algorithm under the racetrack rules. Fills `costs`, four to a cell, and stops at `goal` if there is one.
-    pub fn dijkstra(&self, start: Cell, goal: Option<Cell>, costs: &mut Vec<u32>) {
-        costs.clear();
-        costs.resize(4 * self.open.len(), u32::MAX);
+    /// Dijkstra's algorithm, which gives four costs to a cell and stops at `goal` if there is one.
+    /// Each move is a number of right turns, and the cost of those and a step.
+    pub fn dijkstra<const MOVES: usize>(
+        &self,
+        start: Cell,
+        goal: Option<Cell>,
+        moves: [(usize, u32); MOVES],
+    ) -> Vec<u32> {
+        let mut costs = vec![u32::MAX; 4 * self.open.len()];
         let (start, goal) =
             (self.index(spot(start)), goal.map_or(usize::MAX, |goal| self.index(spot(goal))));
         let offsets = WAYS.map(|(down, across)| (down * self.width + across) as isize);
@@ -105,12 +110,12 @@ impl Flat {
         while let Some(Reverse(entry)) = heap.pop() {
             let (cost, state) = ((entry >> 32) as u32, entry as u32 as usize);
             if state / 4 == goal {
-                return;
+                break;
             }
             if cost > costs[state] {
                 continue;
             }
-            for (turn, price) in [(0, STEP), (1, STEP + CORNER), (3, STEP + CORNER)] {
+            for (turn, price) in moves {
                 let heading = (state + turn) % 4;
                 let cell = (state / 4).wrapping_add_signed(offsets[heading]);
                 if self.open[cell] && cost + price < costs[4 * cell + heading] {
@@ -119,12 +124,21 @@ impl Flat {
                 }
             }
         }
+        costs
     }
 
-    /// The cost of a cell in what `dijkstra` found.
-    pub fn cost_of(&self, cell: Cell, costs: &[u32]) -> Option<f64> {
-        let least = costs[4 * self.index(spot(cell))..][..4].iter().min();
-        least.filter(|&&cost| cost < u32::MAX).map(|&cost| cost.into())
+    /// The cost of a cell, whatever the heading.
+    pub fn least(&self, cell: Cell, costs: &[u32]) -> u32 {
+        costs[4 * self.index(spot(cell))..][..4].iter().fold(u32::MAX, |a, &b| a.min(b))
+    }
+
+    pub fn least_by_cell(&self, costs: &[u32]) -> Vec<u32> {
+        let (rows, cols) = (self.open.len() / self.width as usize - 2, self.width as usize - 2);
+        let mut field = Vec::with_capacity(rows * cols);
+        (0..rows).for_each(|row| {
+            field.extend((0..cols).map(|col| self.least(Cell::new(row, col), costs)))
+        });
+        field
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use gridturn::{Algorithm, Batch, Cell, Field, FieldQuery, Query, Router, Rules};
+use gridturn::{Algorithm, Batch, Cell, FieldQuery, Query, Router, Rules};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
@@ -22,10 +22,6 @@ fn costs(pairs: &[Pair], cost: impl Fn(Pair) -> f64) -> (f64, Vec<f64>) {
 
 fn our_costs(router: &Router, pairs: &[Pair]) -> (f64, Vec<f64>) {
     costs(pairs, |pair| router.route(&query(&pair)).unwrap().cost())
-}
-
-fn agree(ours: &[f64], theirs: &[f64], tolerance: f64) -> bool {
-    ours.iter().zip(theirs).all(|(ours, theirs)| (ours - theirs).abs() <= tolerance * ours)
 }
 
 pub fn racetrack(maps: &Maps) {
@@ -56,7 +52,9 @@ pub fn octile(maps: &Maps) {
             our_costs(&board.router(&preset("octile")), pairs),
             costs(pairs, |pair| flat.octile(pair)),
         );
-        assert!(agree(&ours.1, &peer.1, 1e-9));
+        assert!(
+            ours.1.iter().zip(&peer.1).all(|(ours, theirs)| (ours - theirs).abs() <= 1e-9 * ours)
+        );
         plain.add(&board.name, pairs.len(), ours.0, peer.0);
     }
     plain.print("octile routes", "`pathfinding::astar`", "20×", (20.0, 0.0));
@@ -68,7 +66,18 @@ pub fn octile(maps: &Maps) {
             let peer = JumpPoints::new(&board.grid, pruning);
             costs(pairs, |pair| peer.length(pair))
         });
-        assert!(runs.iter().all(|run| agree(&ours.1, &run.1, 1e-4)));
+        for (_, lengths) in &runs {
+            let gaps: Vec<f64> =
+                lengths.iter().zip(&ours.1).map(|(theirs, ours)| theirs / ours - 1.0).collect();
+            assert!(gaps.iter().all(|&gap| gap > -1e-7), "the peer found a shorter route");
+            let longer = gaps.iter().filter(|&&gap| gap > 1e-4).count();
+            if longer > 0 {
+                eprintln!(
+                    "  in one setting, {longer} of the peer's routes on {} are not the shortest",
+                    board.name
+                );
+            }
+        }
         jumping.add(&board.name, pairs.len(), ours.0, runs[0].0.min(runs[1].0));
     }
     jumping.print(
@@ -80,21 +89,19 @@ pub fn octile(maps: &Maps) {
 }
 
 pub fn fields(maps: &Maps) {
-    let mut ratios = Ratios::default();
+    let (rules, mut ratios) = (Rules::default().with("turn-cost", 5).unwrap(), Ratios::default());
     for board in maps.chosen() {
-        let (router, flat, mut theirs) =
-            (board.router(&preset("racetrack")), Flat::new(&board.grid), Vec::new());
+        let (router, flat) = (board.router(&rules), Flat::new(&board.grid));
         let (starts, mut times) = (board.pairs(5), (0.0, 0.0));
         for &(start, _) in &starts {
-            let (time, field): (f64, Field) =
-                best_time(|| router.field(&FieldQuery::from([start])).unwrap());
-            times =
-                (times.0 + time, times.1 + best_time(|| flat.dijkstra(start, None, &mut theirs)).0);
-            let cells =
-                (0..field.values().len()).map(|at| Cell::new(at / field.cols(), at % field.cols()));
-            cells.for_each(|cell| {
-                assert_eq!(field.get(&[cell.row, cell.col]), flat.cost_of(cell, &theirs))
+            let ours = best_time(|| {
+                router.field::<u32>(&FieldQuery::from([start])).unwrap().into_values()
             });
+            let peer = best_time(|| {
+                flat.least_by_cell(&flat.dijkstra(start, None, [(0, 1), (1, 6), (2, 11), (3, 6)]))
+            });
+            assert_eq!(ours.1, peer.1);
+            times = (times.0 + ours.0, times.1 + peer.0);
         }
         ratios.add(&board.name, starts.len(), times.0, times.1);
     }
@@ -118,9 +125,10 @@ pub fn small_board(_: &Maps) {
         .collect();
     let ours = best_time(|| grids.iter().map(cost).collect::<Vec<_>>());
     let solve = |grid| {
-        let (flat, mut costs) = (Flat::new(grid), Vec::new());
-        flat.dijkstra(start, Some(goal), &mut costs);
-        flat.cost_of(goal, &costs)
+        let flat = Flat::new(grid);
+        Some(f64::from(
+            flat.least(goal, &flat.dijkstra(start, Some(goal), [(0, 100), (1, 600), (3, 600)])),
+        ))
     };
     let peer = best_time(|| grids.iter().map(solve).collect::<Vec<_>>());
     assert_eq!(ours.1, peer.1);

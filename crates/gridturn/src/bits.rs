@@ -2,6 +2,9 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
 use crate::Cell;
 use crate::error::Result;
 use crate::memory;
@@ -25,28 +28,24 @@ impl Bits {
 
     /// The cells where a mask, given row by row, is true.
     pub fn from_mask(cols: usize, mask: &[bool]) -> Result<Bits> {
-        // The product gathers the low bit of each of eight bytes into the top byte.
-        let pack = |eight: [u8; 8]| {
-            (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-        };
         let mut bits = Bits::empty(mask.len() / cols, cols)?;
-        for (words, row) in bits.words.chunks_mut(bits.stride).zip(mask.chunks(cols)) {
-            let (whole, rest) = bytemuck::cast_slice::<bool, u8>(row).as_chunks::<64>();
-            for (word, cells) in words[1..].iter_mut().zip(whole) {
-                *word = u64::from_le_bytes(std::array::from_fn(|at| pack(cells.as_chunks().0[at])));
+        dispatch!(Level::new(), simd => {
+            for (words, row) in bits.words.chunks_mut(bits.stride).zip(mask.chunks(cols)) {
+                let (whole, rest) = bytemuck::cast_slice::<bool, u8>(row).as_chunks::<64>();
+                for (word, cells) in words[1..].iter_mut().zip(whole) {
+                    *word = u8x64::load_array_ref(simd, cells).simd_eq(1).to_bitmask();
+                }
+                words[1 + whole.len()] = rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell));
             }
-            words[1 + whole.len()] =
-                rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell));
-        }
+        });
         Ok(bits)
     }
 
     pub fn full(rows: usize, cols: usize) -> Result<Bits> {
         let mut bits = Bits::empty(rows, cols)?;
         for words in bits.words.chunks_mut(bits.stride) {
-            for (word, first) in words[1..].iter_mut().zip((0..cols).step_by(64)) {
-                *word = u64::MAX >> (first + 64).saturating_sub(cols);
-            }
+            words[1..1 + cols / 64].fill(u64::MAX);
+            words[1 + cols / 64] = (1 << (cols % 64)) - 1;
         }
         Ok(bits)
     }
@@ -97,8 +96,13 @@ impl Bits {
             Some(words) => std::array::from_fn(|at| {
                 words[at] >> (bit % 64) | words[at + 1] << 1 << (63 - bit % 64)
             }),
-            None => std::array::from_fn(|at| self.strip(first.shifted((0, 64 * at as isize)))),
+            None => self.overhanging_strips(first),
         })
+    }
+
+    #[inline(never)]
+    fn overhanging_strips(&self, first: Cell) -> [u64; 8] {
+        std::array::from_fn(|at| self.strip(first.shifted((0, 64 * at as isize))))
     }
 
     /// The 8×8 cells from `corner` on, a byte to a row.

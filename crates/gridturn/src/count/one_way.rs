@@ -111,25 +111,29 @@ impl<'a> OneWayCount<'a> {
 
     /// For the cells of the view that run right from a position: which may be left by each step,
     /// and, in the last place of `masks`, which allow turning.
+    #[inline(always)]
     pub(super) fn read_masks(&self, row: usize, col: isize, masks: &mut [Strips]) {
         let (down, right) = (self.down.offset(), self.right.offset());
         let first = self.origin.shifted((
             down.0 * row as isize + right.0 * col,
             down.1 * row as isize + right.1 * col,
         ));
-        let strip = |bits: &Bits, at: Offset| match self.right {
-            Heading::E => bits.strips(first.shifted(at)),
-            _ => self.turned_strips(bits, first.shifted(at)),
-        };
         for (mask, &step) in masks.iter_mut().zip(&self.steps) {
-            *mask = self.model.legal(step, strip);
+            *mask = self.model.legal(
+                step,
+                #[inline(always)]
+                |bits, at| self.strips(bits, first.shifted(at)),
+            );
         }
-        masks[self.steps.len()] = !self
-            .model
-            .grid
-            .no_turn
-            .as_ref()
-            .map_or(Strips::default(), |cells| strip(cells, (0, 0)));
+        masks[self.steps.len()] = match &self.model.grid.no_turn {
+            Some(cells) => !self.strips(cells, first),
+            None => !Strips::default(),
+        };
+    }
+
+    #[inline(always)]
+    fn strips(&self, bits: &Bits, first: Cell) -> Strips {
+        if self.right == Heading::E { bits.strips(first) } else { self.turned_strips(bits, first) }
     }
 
     #[inline(never)]

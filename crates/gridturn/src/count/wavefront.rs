@@ -129,7 +129,7 @@ impl<'a, R: Residue> Front<'a, R> {
             (-2 * self.skew as isize..0).for_each(|time| self.pass_down(time));
             for first in (0..=end).step_by(Strips::CELLS) {
                 meter.spend(8 * self.band * self.lags.len())?;
-                self.read_masks(top, last_lane, first);
+                dispatch!(level, _ => self.read_masks(top, last_lane, first));
                 dispatch!(level, simd => {
                     for time in first..(end + 1).min(first + Strips::CELLS as isize) {
                         self.advance(simd, time);
@@ -190,6 +190,7 @@ impl<'a, R: Residue> Front<'a, R> {
     }
 
     /// Reads the map for the times from `first` on.
+    #[inline(always)]
     fn read_masks(&mut self, top: usize, last_lane: usize, first: isize) {
         let mut masks = vec![Strips::default(); self.view.steps.len() + 1];
         let stride = self.masks(0, 1) - self.masks(0, 0);
