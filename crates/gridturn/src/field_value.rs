@@ -1,5 +1,7 @@
 //! The types that a field can be stored in.
 
+use fearless_simd::{Level, dispatch};
+
 use crate::error::{Error, Result};
 use crate::model::WHOLE;
 
@@ -39,21 +41,25 @@ field_values!(u8, u16, u32, u64, i8, i16, i32, i64 => MAX, |cost| {
 
 /// Stores costs, of which infinity means no route, at the start of `values`.
 pub(crate) fn convert<V: FieldValue>(costs: &[f64], values: &mut [V]) -> Result<()> {
-    let one = |cost: f64| {
-        let (value, fits) = V::from_cost(cost);
-        (if cost == f64::INFINITY { V::NO_ROUTE } else { value }, fits | (cost == f64::INFINITY))
-    };
-    let mut all_fit = true;
-    for (value, &cost) in values.iter_mut().zip(costs) {
-        let fits;
-        (*value, fits) = one(cost);
-        all_fit &= fits;
-    }
-    if !all_fit && let Some(cost) = costs.iter().find(|&&cost| !one(cost).1) {
+    if !dispatch!(Level::new(), _ => store_all(costs, values))
+        && let Some(cost) = costs.iter().find(|&&cost| !store_all(&[cost], &mut [V::NO_ROUTE]))
+    {
         return Err(Error::input(format!(
             "the cost {cost} does not fit the type {}: ask for a wider type, a float, or a maximum cost",
             std::any::type_name::<V>()
         )));
     }
     Ok(())
+}
+
+/// Returns whether every cost fits. It has no branch, so that it vectorises.
+#[inline(always)]
+fn store_all<V: FieldValue>(costs: &[f64], values: &mut [V]) -> bool {
+    let mut misfits = 0_u64;
+    for (slot, &cost) in values.iter_mut().zip(costs) {
+        let ((value, fits), is_none) = (V::from_cost(cost), cost == f64::INFINITY);
+        *slot = if is_none { V::NO_ROUTE } else { value };
+        misfits |= u64::from(!fits & !is_none);
+    }
+    misfits == 0
 }

@@ -67,7 +67,7 @@ impl<T: Lane> Turning<T> {
 }
 
 impl<T: Lane> Estimate<T> {
-    pub fn new(table: &Table, pricing: &Pricing) -> Self {
+    pub fn new(table: &Table, pricing: &Pricing, by_axis: bool) -> Self {
         let [straight, diagonal, knight] =
             Stride::ALL.map(|stride| T::clamped(pricing.least_step(stride)));
         let has = |stride| table.moves.iter().any(|step| step.step.heading.stride() == stride);
@@ -90,11 +90,13 @@ impl<T: Lane> Estimate<T> {
             // Where such a turn is impossible any bound is true, and this one keeps the sums small.
             let bound =
                 |price: Ticks| T::clamped(price.min(pricing.dearest_turn().saturating_mul(2)));
+            // A table by axis lets a route reverse for nothing, but a best route turns twice instead.
+            let back = if by_axis { aside[step.to].saturating_mul(2) } else { back[step.to] };
             let (rows, cols) = heading.offset();
             Turning {
                 step: (rows as i32, cols as i32),
                 aside: bound(aside[step.to]),
-                back: bound(back[step.to]),
+                back: bound(back),
             }
         });
         Estimate { facets, turning: turning.collect() }

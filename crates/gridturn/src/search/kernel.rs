@@ -60,17 +60,22 @@ fn take_least<S: Simd, T: Lane>(
     planes: &[Plane<T>],
     turning: u64,
 ) {
-    for feed in feeds {
-        let (price, plane) = (T::Row::all(simd, feed.price), &planes[feed.state].0);
-        if feed.barred && turning != u64::MAX {
-            for (at, (row, costs)) in rows.iter_mut().zip(plane).enumerate() {
-                let gate = T::Row::load(simd, T::gates().row(turning, at));
-                *row = row.lesser((T::Row::load(simd, costs) + price) | gate);
-            }
-        } else {
-            for (row, costs) in rows.iter_mut().zip(plane) {
+    // Most tiles allow turning everywhere, and get a loop that does not even prepare for the gates.
+    if turning == u64::MAX {
+        for feed in feeds {
+            let price = T::Row::all(simd, feed.price);
+            for (row, costs) in rows.iter_mut().zip(&planes[feed.state].0) {
                 *row = row.lesser(T::Row::load(simd, costs) + price);
             }
+        }
+        return;
+    }
+    for feed in feeds {
+        let (price, allowed) =
+            (T::Row::all(simd, feed.price), if feed.barred { turning } else { u64::MAX });
+        for (at, (row, costs)) in rows.iter_mut().zip(&planes[feed.state].0).enumerate() {
+            let gate = T::Row::load(simd, T::gates().row(allowed, at));
+            *row = row.lesser((T::Row::load(simd, costs) + price) | gate);
         }
     }
 }
@@ -102,14 +107,18 @@ fn run<S: Simd, T: Lane>(
             ((patch.legal[stroke.step], &patch.costs[stroke.step]), &mut exits[stroke.index]);
         // Each common shape gets its own copy of the loop, in which the shape is a constant.
         macro_rules! by_shape {
-            ($($shape:tt),*) => {
+            ($($shape:tt $(if $only:expr)? => $brake:expr),*) => {
                 match (stroke.ahead, stroke.aside) {
-                    $($shape => advance(simd, $shape, &starts, brake, own, ground, exit),)*
+                    $($shape $(if $only)? => advance(simd, $shape, &starts, $brake, own, ground, exit),)*
                     knight => advance(simd, knight, &starts, brake, own, ground, exit),
                 }
             };
         }
-        gain = gain | by_shape!((1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1));
+        gain = gain
+            | by_shape!(
+                (1, 0) if pass.repeats => zero, (-1, 0) if pass.repeats => zero, (1, 0) => inf, (-1, 0) => inf,
+                (1, 1) => brake, (1, -1) => brake, (-1, 1) => brake, (-1, -1) => brake
+            );
     }
     let lowered = zero.any_below(gain);
     if pass.crosswise && lowered {

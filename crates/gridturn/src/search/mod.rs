@@ -163,7 +163,7 @@ impl<T: Lane> Search<T> {
         let steps: Vec<Step> = model.rules.headings.iter().map(step).collect();
         let mut store = Store::new(&model.grid, passes::sideways_states(&table), budget);
         let passes = Passes::new(&table, &steps, &store.sideways, plan.by_axis);
-        let estimate = Estimate::new(&table, &pricing);
+        let estimate = Estimate::new(&table, &pricing, plan.by_axis);
         Ok(Some(Search {
             outlets: border::outlets(&passes, &estimate),
             ground: Ground::new(model, &pricing, steps, budget)?,
