@@ -26,7 +26,8 @@ const HEADER: usize = 3;
 pub(crate) struct Ground<T> {
     steps: Vec<Step>,
     tile_cols: usize,
-    masks: Vec<u64>,
+    /// A mask has a byte for each row.
+    masks: Vec<[u8; 8]>,
     /// The step costs of every tile of a map without weights.
     uniform: Vec<Plane<T>>,
     weighted: Vec<Priced<T>>,
@@ -42,7 +43,7 @@ struct Priced<T> {
 /// One tile's ground. A step's mask and costs are by the cell that it leaves, transposed if it is sideways.
 pub(crate) struct Patch<'a, T> {
     pub turning: [u64; 2],
-    pub legal: &'a [u64],
+    pub legal: &'a [[u8; 8]],
     pub costs: &'a [Plane<T>],
 }
 
@@ -81,7 +82,7 @@ impl<T: Lane> Ground<T> {
             for col in near(cell.col, model.grid.cols()) {
                 let place = Place::of(0, Cell::new(row, col));
                 let record = self.record(place);
-                self.masks[record.start] = 0;
+                self.masks[record.start] = [0; 8];
                 if let Some(priced) = self.weighted.get_mut(Self::shelf(place)) {
                     priced.corner = None;
                 }
@@ -99,7 +100,7 @@ impl<T: Lane> Ground<T> {
     ) -> Result<Patch<'_, T>> {
         let (record, corner) = (self.record(place), place.corner());
         let record = &mut self.masks[record];
-        if record[0] == 0 {
+        if record[0] == [0; 8] {
             fill_masks(model, &self.steps, corner, record);
         }
         let costs = match self.weighted.get_mut(Self::shelf(place)) {
@@ -128,7 +129,11 @@ impl<T: Lane> Ground<T> {
                 &priced.planes
             }
         };
-        Ok(Patch { turning: [record[1], record[2]], legal: &record[HEADER..], costs })
+        Ok(Patch {
+            turning: [record[1], record[2]].map(u64::from_le_bytes),
+            legal: &record[HEADER..],
+            costs,
+        })
     }
 }
 
@@ -139,16 +144,16 @@ pub(crate) fn turning(model: &Model, corner: Cell) -> [u64; 2] {
 }
 
 #[inline(never)]
-fn fill_masks(model: &Model, steps: &[Step], corner: Cell, record: &mut [u64]) {
-    record[0] = 1;
-    record[1..HEADER].copy_from_slice(&turning(model, corner));
+fn fill_masks(model: &Model, steps: &[Step], corner: Cell, record: &mut [[u8; 8]]) {
+    record[0] = [1; 8];
+    record[1..HEADER].copy_from_slice(&turning(model, corner).map(u64::to_le_bytes));
     let open = model.open().surroundings(corner);
     for (mask, &step) in record[HEADER..].iter_mut().zip(steps) {
         let legal = model.legal(step, |bits, at| match std::ptr::eq(bits, model.open()) {
             true => open.block(at),
             false => bits.block(corner.shifted(at)),
         });
-        *mask = if is_sideways(step.heading) { transposed(legal) } else { legal };
+        *mask = if is_sideways(step.heading) { transposed(legal) } else { legal }.to_le_bytes();
     }
 }
 

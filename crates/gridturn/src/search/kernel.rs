@@ -74,7 +74,7 @@ fn take_least<S: Simd, T: Lane>(
         let (price, allowed) =
             (T::Row::all(simd, feed.price), if feed.barred { turning } else { u64::MAX });
         for (at, (row, costs)) in rows.iter_mut().zip(&planes[feed.state].0).enumerate() {
-            let gate = T::Row::load(simd, T::gates().row(allowed, at));
+            let gate = T::Row::load(simd, T::gates().row(allowed.to_le_bytes()[at]));
             *row = row.lesser((T::Row::load(simd, costs) + price) | gate);
         }
     }
@@ -101,24 +101,29 @@ fn run<S: Simd, T: Lane>(
             *start = start.lesser(T::Row::load(simd, own));
         }
     }
-    let (mut gain, brake) = (zero, if pass.repeats { zero } else { inf });
+    let (mut arrivals, brake) = ([inf; 8], if pass.repeats { zero } else { inf });
     for stroke in &pass.strokes {
         let (ground, exit) =
-            ((patch.legal[stroke.step], &patch.costs[stroke.step]), &mut exits[stroke.index]);
+            ((&patch.legal[stroke.step], &patch.costs[stroke.step]), &mut exits[stroke.index]);
         // Each common shape gets its own copy of the loop, in which the shape is a constant.
         macro_rules! by_shape {
-            ($($shape:tt $(if $only:expr)? => $brake:expr),*) => {
+            ($($shape:tt),*) => {
                 match (stroke.ahead, stroke.aside) {
-                    $($shape $(if $only)? => advance(simd, $shape, &starts, $brake, own, ground, exit),)*
-                    knight => advance(simd, knight, &starts, brake, own, ground, exit),
+                    (1, 0) if pass.repeats => advance(simd, (1, 0), &starts, zero, &mut arrivals, ground, exit),
+                    (-1, 0) if pass.repeats => advance(simd, (-1, 0), &starts, zero, &mut arrivals, ground, exit),
+                    $($shape => advance(simd, $shape, &starts, brake, &mut arrivals, ground, exit),)*
+                    (2, aside) => advance(simd, (2, aside), &starts, brake, &mut arrivals, ground, exit),
+                    (_, aside) => advance(simd, (-2, aside), &starts, brake, &mut arrivals, ground, exit),
                 }
             };
         }
-        gain = gain
-            | by_shape!(
-                (1, 0) if pass.repeats => zero, (-1, 0) if pass.repeats => zero, (1, 0) => inf, (-1, 0) => inf,
-                (1, 1) => brake, (1, -1) => brake, (-1, 1) => brake, (-1, -1) => brake
-            );
+        by_shape!((1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1));
+    }
+    let mut gain = zero;
+    for (lanes, arrival) in own.0.iter_mut().zip(&arrivals) {
+        let known = T::Row::load(simd, lanes);
+        let least = known.lesser(*arrival);
+        (gain, *lanes) = (gain | (known ^ least), least.lanes());
     }
     let lowered = zero.any_below(gain);
     if pass.crosswise && lowered {
@@ -127,7 +132,7 @@ fn run<S: Simd, T: Lane>(
     lowered
 }
 
-/// Takes one step from every cell, row after row. The result is nonzero if a cost fell.
+/// Takes one step from every cell, row after row, and lowers `arrivals` to what that costs.
 ///
 /// `brake` is 0 if what arrives in a cell may take the step again, and infinite if it may not.
 #[inline(always)]
@@ -136,32 +141,29 @@ fn advance<S: Simd, T: Lane>(
     (ahead, aside): (isize, isize),
     starts: &Rows<S, T>,
     brake: T::Row<S>,
-    own: &mut Plane<T>,
-    (legal, costs): (u64, &Plane<T>),
+    arrivals: &mut Rows<S, T>,
+    (legal, costs): (&[u8; 8], &Plane<T>),
     exit: &mut Plane<T>,
-) -> T::Row<S> {
+) {
     let inf = T::Row::all(simd, T::INF);
     // What arrives in this row, and in the next.
-    let (mut gain, mut incoming) = (T::Row::all(simd, 0.into()), [inf; 2]);
+    let mut incoming = [inf; 2];
     for turn in 0..8 {
         let row = if ahead > 0 { turn } else { 7 - turn };
+        let mut start = starts[row];
+        if turn > 0 {
+            (start, arrivals[row]) =
+                (start.lesser(incoming[0] | brake), arrivals[row].lesser(incoming[0]));
+        }
         let step =
-            T::Row::load(simd, &costs.0[row]) | T::Row::load(simd, T::gates().row(legal, row));
-        let leaving =
-            if turn == 0 { starts[row] } else { starts[row].lesser(incoming[0] | brake) } + step;
-        let (next, arriving) = (row.wrapping_add_signed(ahead), shifted(leaving, inf, aside));
+            T::Row::load(simd, &costs.0[row]) | T::Row::load(simd, T::gates().row(legal[row]));
+        let leaving = start + step;
+        let arriving = shifted(leaving, inf, aside);
         incoming = [if ahead.abs() == 1 { arriving } else { incoming[1] }, arriving];
-        if aside != 0 || next >= 8 {
+        if aside != 0 || turn == 7 {
             exit.0[row] = leaving.lanes();
         }
-        if next < 8 {
-            let known = T::Row::load(simd, &own.0[next]);
-            let least = known.lesser(arriving);
-            gain = gain | (known ^ least);
-            own.0[next] = least.lanes();
-        }
     }
-    gain
 }
 
 /// Moves each lane up or down by one, or not at all, and takes the vacant lane from `fill`.

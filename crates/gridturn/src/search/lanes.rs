@@ -19,8 +19,8 @@ pub(crate) struct Gates<T>([[T; 8]; 256]);
 
 impl<T> Gates<T> {
     #[inline(always)]
-    pub fn row(&self, block: u64, row: usize) -> &[T; 8] {
-        &self.0[usize::from((block >> (8 * row)) as u8)]
+    pub fn row(&self, cells: u8) -> &[T; 8] {
+        &self.0[usize::from(cells)]
     }
 }
 
