@@ -33,7 +33,7 @@ macro_rules! field_values {
     )*};
 }
 
-field_values!(f32, f64 => INFINITY, |cost| (cost as Self, cost <= Self::MAX as f64));
+field_values!(f32, f64 => INFINITY, |cost| (cost as Self, (cost as Self) < Self::INFINITY));
 field_values!(u8, u16, u32, u64, i8, i16, i32, i64 => MAX, |cost| {
     let whole = (cost + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits());
     (whole as Self, (cost + WHOLE - WHOLE == cost) & (cost < WHOLE.min(Self::MAX as f64)))

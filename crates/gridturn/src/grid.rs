@@ -77,9 +77,15 @@ impl Grid {
     pub fn with_weights(mut self, mut weights: Vec<f64>) -> Result<Grid> {
         self.check_len("weights", weights.len())?;
         let open = Arc::make_mut(&mut self.open);
-        for (at, weight) in weights.iter_mut().enumerate() {
-            if !is_weight(*weight) {
-                let cell = Cell::new(at / self.cols, at % self.cols);
+        for (row, weights) in weights.chunks_mut(self.cols).enumerate() {
+            // A test of the whole row vectorises, and most rows pass it.
+            if weights.iter().fold(true, |all, &weight| all & is_weight(weight)) {
+                continue;
+            }
+            for (col, weight) in
+                weights.iter_mut().enumerate().filter(|(_, weight)| !is_weight(**weight))
+            {
+                let cell = Cell::new(row, col);
                 if *weight != f64::INFINITY && open.contains(cell) {
                     return Err(Error::input(format!(
                         "the weight at {cell} is {weight}: a weight is 0 or more, \
@@ -240,7 +246,7 @@ impl Grid {
 }
 
 pub(crate) fn is_weight(value: f64) -> bool {
-    (0.0..f64::INFINITY).contains(&value)
+    (value >= 0.0) & (value < f64::INFINITY)
 }
 
 impl fmt::Debug for Grid {

@@ -1,0 +1,104 @@
+//! Exact decimals, ties, and sums at the edges of each width of lanes.
+
+use gridturn::{CountQuery, Error, Field, FieldQuery, Query, Router};
+
+use crate::{assert_refused, open, weighted};
+
+fn cost(router: &Router) -> f64 {
+    router.route(&Query::new()).unwrap().cost()
+}
+
+fn cheapest(router: &Router) -> Option<u64> {
+    router.count(&CountQuery::new().cheapest(true)).unwrap().to_u64()
+}
+
+#[test]
+fn decimals_add_exactly_in_either_precision() {
+    let weights = [1.0, 0.1, 0.2, 0.3, f64::INFINITY, 0.0, 0.0, 0.0, 0.0];
+    for weights in [weights, weights.map(|weight| f64::from(weight as f32))] {
+        let router = weighted(3, &weights, "headings=E,S");
+        assert_eq!((cost(&router), cheapest(&router)), (0.3, Some(2)));
+    }
+    assert_eq!(
+        cost(&weighted(1, &[1.0, 1234.567891, 0.000001], "step-cost=0.000003")),
+        0.003703703676
+    );
+}
+
+#[test]
+fn irrational_costs_keep_their_ties() {
+    // Down the left, two diagonals of weight w; down the right, one of weight 2w and one of weight 0.
+    for w in [1.0, std::f64::consts::FRAC_1_PI] {
+        let mut weights = [f64::INFINITY; 25];
+        for (at, weight) in
+            [(2, w), (6, w), (10, w), (16, 0.0), (8, 2.0 * w), (14, 0.0), (18, 0.0), (22, 0.0)]
+        {
+            weights[at] = weight;
+        }
+        assert_eq!(
+            cheapest(&weighted(5, &weights, "headings=SE,SW corners=cut from=0,2 to=4,2")),
+            Some(2)
+        );
+    }
+    // A knight's turn of 26.57° and one of 18.43° cost as much as one of 45°.
+    let router = open(1, 1, "headings=16 turn-cost=7");
+    let turn = |from: &str, to: &str| {
+        let pose = |heading| format!("0,0,{heading}").parse::<gridturn::Pose>().unwrap();
+        router.route(&Query::new().from(pose(from)).to(pose(to))).unwrap().cost()
+    };
+    assert!((turn("E", "ESE") + turn("ESE", "SE") - 3.5).abs() < 1e-14 && turn("E", "SE") == 3.5);
+}
+
+#[test]
+fn a_sum_at_the_edge_of_a_lane_is_never_lost() -> Result<(), Error> {
+    for (edge, bits) in
+        [(2_f64.powi(30), "32-bit"), (2_f64.powi(31), "64-bit"), (2_f64.powi(32), "64-bit")]
+    {
+        for total in [-3.0, -2.0, -1.0, 0.0, 1.0].map(|by| edge + by) {
+            let weights =
+                [[1.0; 9], [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, total - 16.0]].concat();
+            let route = weighted(1, &weights, "").route(&Query::new())?;
+            let field: Field = weighted(1, &weights, "").field(&FieldQuery::from([(0, 0)]))?;
+            assert_eq!((route.cost(), field.values()[17]), (total, total));
+            assert_eq!(
+                route.stats().to_string().contains(bits),
+                total < edge - 1.0 || bits == "64-bit"
+            );
+        }
+    }
+    for heavy in [1e15, 2_f64.powi(61), 1e25] {
+        let router = weighted(1, &[1.0, 0.5, heavy, heavy], "headings=8");
+        assert!((cost(&router) / (2.0 * heavy) - 1.0).abs() < 1e-7);
+    }
+    Ok(())
+}
+
+#[test]
+fn what_cannot_be_added_is_refused_and_what_can_be_avoided_is_not() {
+    assert_refused(weighted(1, &[1.0, 1e-300, 1e300], "").route(&Query::new()), "too large");
+    assert_refused(weighted(1, &[1e308; 4], "").route(&Query::new()), "too large");
+    assert_refused(
+        weighted(1, &[1e308; 4], "").field::<f64>(&FieldQuery::from([(0, 0)])),
+        "too large",
+    );
+    assert_eq!(cost(&weighted(2, &[1.0, 1e300, 1.0, 1.0], "")), 2.0);
+    for settings in [
+        "step-cost=1e-320 turn-cost=1e300",
+        "step-cost=1e308 headings=16 turn-cost=45=1e-308,90=1e308",
+        "turn-cost=1e308",
+    ] {
+        assert!(matches!(
+            open(3, 3, settings).route(&Query::new()),
+            Ok(_) | Err(Error::Limit { .. })
+        ));
+    }
+}
+
+#[test]
+fn a_cost_that_does_not_fit_a_field_is_an_error() {
+    let from_corner = FieldQuery::from([(0, 0)]);
+    assert_eq!(open(1, 255, "").field::<u8>(&from_corner).unwrap().get(&[0, 254]), Some(254));
+    assert_refused(open(1, 256, "").field::<u8>(&from_corner), "255 does not fit the type u8");
+    assert_refused(open(2, 2, "headings=8").field::<i64>(&from_corner), "1.414");
+    assert_refused(open(1, 2, "step-cost=1e39").field::<f32>(&from_corner), "f32");
+}
