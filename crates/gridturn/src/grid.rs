@@ -246,7 +246,7 @@ impl Grid {
 }
 
 pub(crate) fn is_weight(value: f64) -> bool {
-    (value >= 0.0) & (value < f64::INFINITY)
+    (0.0..f64::INFINITY).contains(&value)
 }
 
 impl fmt::Debug for Grid {
