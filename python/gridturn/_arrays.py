@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._records import floats
+
 Mask = NDArray[np.bool_]
 
 
@@ -106,7 +108,7 @@ def numbers(nodata: Any) -> list[float]:
     if nodata is None:
         return []
     several = isinstance(nodata, Iterable) and not isinstance(nodata, str | np.ndarray)
-    return [float(number) for number in (nodata if several else np.ravel(nodata))]
+    return floats("nodata", nodata if several else np.ravel(nodata))
 
 
 def chosen(cells: object, shape: tuple[int, int]) -> object:
@@ -178,7 +180,9 @@ def _from_objects(name: str, array: NDArray[Any]) -> NDArray[Any]:
     plain = np.array(array.tolist())
     try:
         return plain.astype(np.float64) if plain.dtype.kind == "O" else plain
-    except (TypeError, ValueError, OverflowError) as error:
+    except OverflowError as error:
+        raise ValueError(f"{name} holds a number too large for float64") from error
+    except (TypeError, ValueError) as error:
         raise TypeError(f"{name} must hold real numbers or bools: {error}") from error
 
 

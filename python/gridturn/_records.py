@@ -1,7 +1,8 @@
 """Plain records and exceptions, which the extension module makes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 
 class NoRoute(Exception):
@@ -72,4 +73,12 @@ class Georef:
             raise ValueError(
                 "a transform is six numbers in GDAL's order; from an Affine, use its to_gdal()"
             )
-        object.__setattr__(self, "transform", tuple(map(float, self.transform)))
+        object.__setattr__(self, "transform", tuple(floats("transform", self.transform)))
+
+
+def floats(name: str, values: Iterable[Any]) -> list[float]:
+    """Python's own OverflowError, for an int beyond a float, is no ValueError."""
+    try:
+        return [float(value) for value in values]
+    except OverflowError as error:
+        raise ValueError(f"{name} holds a number too large for float64") from error

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+import tifffile
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from skimage.graph import MCP_Geometric, route_through_array
@@ -100,6 +101,34 @@ def test_scikit_image(rng, headings):
     cells, cost = route_through_array(weights, (5, 6), (50, 70), fully_connected=headings == 8)
     assert router.route((5, 6), (50, 70)).cost == pytest.approx(cost, rel=1e-6)
     assert router.check(cells).cost == pytest.approx(cost, rel=1e-6)
+
+
+LAND_COVER = {
+    **{11: 100, 21: 500, 22: 1000, 23: np.inf, 24: np.inf, 31: 100, 41: 1, 42: 1, 43: 1},
+    **{52: 20, 71: 30, 81: 200, 82: 300, 90: 20, 95: 30},
+}
+
+
+@pytest.mark.parametrize(
+    "name", ["hugo_site.asc", "west_bijou_gully.asc", "nlcd_2016_frederick_md.tif"]
+)
+def test_scikit_image_on_real_rasters(shared, name):
+    """The peer gets its weights from other readers than ours."""
+    path, legend = shared / "data/rasters" / name, None
+    if path.suffix == ".asc":
+        nodata = float(path.read_text().splitlines()[5].split()[1])
+        weights = np.loadtxt(path, skiprows=6)
+        weights[weights == nodata] = np.inf
+    else:
+        weights = np.vectorize(LAND_COVER.get, otypes=[float])(tifffile.imread(path))
+        legend = {code: "wall" if price == np.inf else price for code, price in LAND_COVER.items()}
+    cells = np.argwhere(np.isfinite(weights))
+    start = tuple(cells[len(cells) // 2])
+    expected, _ = MCP_Geometric(weights).find_costs([start])
+    assert np.isfinite(expected).sum() > len(cells) / 2
+
+    router = gt.Router(gt.load(path, legend=legend), headings=8, charge="mean", corners="cut")
+    np.testing.assert_allclose(router.field(start=start), expected, rtol=1e-6)
 
 
 def test_moving_ai_scenarios(shared):

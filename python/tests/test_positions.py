@@ -94,3 +94,31 @@ def test_ends_that_are_left_out():
     assert ends(gt.Grid((3, 4)), start=(0, 1, "E"), to=(1, 1)) == ((0, 1, "E"), (1, 1))
     marked = gt.Grid((3, 4), starts=(2, 0), goals=[(0, 3), (2, 2)])
     assert ends(marked, start=(0, 1)) == ((2, 0), (2, 2))
+
+
+HUGE = 10**400
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda router: router.route((HUGE, 0)),
+        lambda router: router.field(to=(0, 0), max_cost=HUGE),
+        lambda router: router.fields(to=[(0, 0)], max_cost=HUGE),
+        lambda router: router.corridor(within=HUGE),
+        lambda router: router.count(modulus=HUGE),
+        lambda router: router.sample(k=HUGE),
+        lambda router: router.set_weight((0, 0), HUGE),
+        lambda router: router.overlay([[HUGE]]),
+        lambda router: gt.Router(router.grid, step_cost=HUGE),
+        lambda _: gt.Grid(weights=[[HUGE]]),
+        lambda _: gt.Grid(weights=[[1]], nodata=HUGE),
+        lambda _: gt.Grid((1, 1), cell_size=HUGE),
+        lambda _: gt.Grid((HUGE, 1)),
+        lambda _: gt.Georef((HUGE, 1, 0, 0, 0, -1)),
+        lambda _: gt.Grid((1, 1), georef=gt.Georef((0, 1, 0, 0, 0, -1))).to_cell(HUGE, 0),
+    ],
+)
+def test_an_int_beyond_a_float_is_a_value_error(router, call):
+    with pytest.raises(ValueError, match=r"large|finite"):
+        call(router)

@@ -9,9 +9,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 
 use crate::arrays::{copied, mask_of};
-use crate::error::{OrRaise, wrong_type};
+use crate::error::OrRaise;
 use crate::grid::Grid;
-use crate::position::{Cells, Trip, cell_array};
+use crate::position::{Cells, Trip, cell_array, real};
 use crate::records::{Recipe, Stats, restore};
 use crate::route::{counted, rounded};
 
@@ -114,10 +114,9 @@ impl<'py> FromPyObject<'_, 'py> for Within {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Within> {
-        let refusal = |_| wrong_type(&value, "within= is a cost, or a share such as '2%'");
         Ok(Within(match value.cast::<PyString>() {
             Ok(text) => text.to_str()?.parse().or_raise()?,
-            Err(_) => Margin::Cost(value.extract().map_err(refusal)?),
+            Err(_) => Margin::Cost(real(&value, "within= is a cost, or a share such as '2%'")?),
         }))
     }
 }

@@ -12,7 +12,7 @@ use pyo3::types::PyType;
 use crate::arrays::{coercion, shaped};
 use crate::error::{OrRaise, wrong_value};
 use crate::grid::Grid;
-use crate::position::Positions;
+use crate::position::{Positions, Real};
 use crate::records::{Recipe, restore};
 use crate::watch::{Callback, watched};
 
@@ -27,14 +27,14 @@ pub fn query(
     to: Option<Positions>,
     start: Option<Positions>,
     by_heading: bool,
-    max_cost: Option<f64>,
+    max_cost: Option<Real>,
 ) -> PyResult<FieldQuery> {
     let query = match (to, start) {
         (to, None) => FieldQuery::to(Positions::ends(to, "to")?),
         (None, start) => FieldQuery::from(Positions::ends(start, "start")?),
         _ => return Err(PyTypeError::new_err("a field takes to= or start=, not both")),
     };
-    Ok(query.by_heading(by_heading).max_cost(max_cost.unwrap_or(f64::INFINITY)))
+    Ok(query.by_heading(by_heading).max_cost(max_cost.map_or(f64::INFINITY, |cost| cost.0)))
 }
 
 impl Request {

@@ -15,7 +15,7 @@ use pyo3::types::PyDict;
 use crate::arrays::{by_cell, coercion, copied, room_for, shaped};
 use crate::engine::lock;
 use crate::error::{OrRaise, detached};
-use crate::position::{Cells, Positions, heading, pairs, whole};
+use crate::position::{Cells, Positions, Real, heading, pairs, whole};
 use crate::records::{Georef, Recipe, construct};
 
 type Any<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
@@ -149,13 +149,14 @@ impl Grid {
         one_way: Any<'_, 'py>,
         starts: Option<Cells>,
         goals: Option<Cells>,
-        cell_size: Option<f64>,
+        cell_size: Option<Real>,
         georef: Option<Georef>,
     ) -> PyResult<Grid> {
         let arrays = (shape, blocked, passable, weights, nodata, no_turn, one_way);
         let layers: Layers = coercion(py)?.call_method1("layers", arrays)?.extract()?;
         let georef = georef.map(gridturn_io::Georef::try_from).transpose()?;
-        let cell_size = cell_size.or(georef.as_ref().map(|georef| georef.cell_size().0));
+        let cell_size =
+            cell_size.map(|size| size.0).or(georef.as_ref().map(|georef| georef.cell_size().0));
         let grid = (layers.build()?)
             .with_markers(&starts.unwrap_or_default().0, &goals.unwrap_or_default().0)
             .and_then(|grid| grid.with_cell_size(cell_size.unwrap_or(1.0)));
@@ -234,9 +235,9 @@ impl Grid {
     /// >>> grid = gt.Grid((4, 4), georef=gt.Georef((500, 10, 0, 900, 0, -10)))
     /// >>> grid.to_cell(519, 891)
     /// (0, 1)
-    fn to_cell(&self, x: f64, y: f64) -> PyResult<(usize, usize)> {
+    fn to_cell(&self, x: Real, y: Real) -> PyResult<(usize, usize)> {
         self.world()?;
-        let cell = self.map().cell_at(x, y);
+        let cell = self.map().cell_at(x.0, y.0);
         let reworded = |error: gridturn_io::Error| error.to_string().replace("with --world ", "");
         let Cell { row, col } = cell.map_err(|error| PyValueError::new_err(reworded(error)))?;
         Ok((row, col))

@@ -2,7 +2,7 @@
 
 use gridturn::{Cell, Pose, Query};
 use numpy::{PyArrayDyn, PyReadonlyArray2, PyUntypedArray, prelude::*};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PySet, PyString, PyTuple};
 
@@ -20,11 +20,32 @@ pub fn whole<T: TryFrom<u64>>(value: &Bound<'_, PyAny>, what: &str) -> PyResult<
     let number = match value.extract::<u64>() {
         Ok(number) => Some(number),
         // Coordinates often come out of float arrays, so 3.0 will do.
-        Err(_) => Some(value.extract::<f64>().map_err(|_| wrong_type(value, &wanted()))?)
+        Err(_) => Some(real(value, &wanted())?)
             .filter(|real| real.fract() == 0.0 && (0.0..u64::MAX as f64).contains(real))
             .map(|real| real as u64),
     };
     number.and_then(|number| number.try_into().ok()).ok_or_else(|| wrong_value(value, &wanted()))
+}
+
+/// Any number. Python's own `OverflowError`, for an int beyond a float, is no `ValueError`.
+pub fn real(value: &Bound<'_, PyAny>, wanted: &str) -> PyResult<f64> {
+    value.extract().map_err(|error: PyErr| {
+        match error.is_instance_of::<PyOverflowError>(value.py()) {
+            true => PyValueError::new_err(format!("{wanted}, but this one is too large")),
+            false => wrong_type(value, wanted),
+        }
+    })
+}
+
+/// A `float` argument.
+pub struct Real(pub f64);
+
+impl<'py> FromPyObject<'_, 'py> for Real {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Real> {
+        real(&value, "a number is wanted").map(Real)
+    }
 }
 
 /// One position: `(row, col)` or `(row, col, heading)`.

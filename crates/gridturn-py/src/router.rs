@@ -17,7 +17,7 @@ use crate::engine::Engine;
 use crate::error::{Failure, OrRaise, detached, wrong_type};
 use crate::field::{self, Overlay, Request};
 use crate::grid::Grid;
-use crate::position::{Cells, Position, Positions, Trip, whole};
+use crate::position::{Cells, Position, Positions, Real, Trip, whole};
 use crate::records::{Recipe, construct};
 use crate::route::Route;
 use crate::rules::{self, Modulus};
@@ -169,7 +169,7 @@ impl Router {
         to: Option<Positions>,
         start: Option<Positions>,
         by_heading: bool,
-        max_cost: Option<f64>,
+        max_cost: Option<Real>,
         dtype: Any<'_, 'py>,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
@@ -190,7 +190,7 @@ impl Router {
         to: Option<Positions>,
         start: Option<Positions>,
         by_heading: bool,
-        max_cost: Option<f64>,
+        max_cost: Option<Real>,
         dtype: Any<'_, 'py>,
         threads: Any<'_, 'py>,
         progress: Option<Callback>,
@@ -333,8 +333,8 @@ impl Router {
     }
 
     /// Gives cells a weight, which is finite and 0 or more. A wall stays a wall.
-    fn set_weight(&self, cells: &Bound<'_, PyAny>, weight: f64) -> PyResult<()> {
-        self.edit(cells, |router, cells| router.set_weight(cells, weight))
+    fn set_weight(&self, cells: &Bound<'_, PyAny>, weight: Real) -> PyResult<()> {
+        self.edit(cells, |router, cells| router.set_weight(cells, weight.0))
     }
 
     fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {
