@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use gridturn::{Cell, Grid, Pose, Query};
+use gridturn::{Cell, Pose, Query, Router};
 use gridturn_io::{Coordinates, Map};
 
 pub const ONE_START: &str = "The start, as ROW,COL or ROW,COL,HEADING \
@@ -56,13 +56,13 @@ impl EndArgs {
 }
 
 impl Ends {
-    /// Where the flags gave no end, takes the map's markers as a query would, so that they are drawn.
-    pub fn or_markers(mut self, grid: &Grid) -> Ends {
-        for (ends, markers) in [(&mut self.starts, grid.starts()), (&mut self.goals, grid.goals())]
-        {
-            if ends.is_empty() {
-                ends.extend(markers.iter().copied().map(Pose::from));
-            }
+    /// Where the flags gave no end, takes those that a query would, so that they are drawn.
+    pub fn or_defaults(mut self, router: &Router) -> Ends {
+        if self.starts.is_empty() {
+            self.starts = router.default_starts();
+        }
+        if self.goals.is_empty() {
+            self.goals = router.default_goals();
         }
         self
     }

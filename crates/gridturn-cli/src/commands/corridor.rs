@@ -10,7 +10,7 @@ use crate::{Status, view};
 
 pub fn run(args: &CorridorArgs) -> Result<Status> {
     let job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Corridor)?;
-    let ends = job.ends(&args.ends, &args.via.cells)?.or_markers(job.map.grid());
+    let ends = job.ends(&args.ends, &args.via.cells)?.or_defaults(&job.router);
     let (corridor, time) = match timed(|| job.router.corridor(&ends.to_query(), args.within)) {
         (Err(Error::NoRoute { reason, stats, .. }), time) => {
             return job.deliver_no_route(&ends, reason, (Some(stats), time));

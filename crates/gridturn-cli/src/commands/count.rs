@@ -10,7 +10,7 @@ use crate::{Status, view};
 
 pub fn run(args: &CountArgs) -> Result<Status> {
     let job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Count)?;
-    let ends = job.ends(&args.ends, &[])?.or_markers(job.map.grid());
+    let ends = job.ends(&args.ends, &[])?.or_defaults(&job.router);
     let (starts, goals) = (ends.starts.len(), ends.goals.len());
     ensure!(starts <= 1, "a count has one start, not {starts}; choose it with a single --from");
     ensure!(goals <= 1, "a count has one goal, not {goals}; choose it with a single --to");

@@ -10,7 +10,7 @@ use crate::{Status, console, view};
 
 pub fn run(args: &RouteArgs) -> Result<Status> {
     let job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Route)?;
-    let ends = job.ends(&args.ends, &args.via.cells)?.or_markers(job.map.grid());
+    let ends = job.ends(&args.ends, &args.via.cells)?.or_defaults(&job.router);
     let query = ends.to_query().closest(args.closest).algorithm(args.search.algorithm);
     let (route, time) = match timed(|| job.router.route(&query)) {
         (Err(Error::NoRoute { reason, stats, .. }), time) => {
