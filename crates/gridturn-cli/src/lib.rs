@@ -25,8 +25,10 @@ enum Status {
 
 /// Runs the command on the process's standard streams, and returns its exit status.
 ///
-/// The first of `args` is the program's name, as in [`std::env::args_os`].
+/// The first of `args` is the program's name, as in [`std::env::args_os`]. The command installs
+/// signal handlers, so it should be all that the process does.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    failure::refuse_instead_of_aborting();
     let outcome = match args::Cli::try_parse_from(args.into_iter().map(Into::<OsString>::into)) {
         Ok(cli) => commands::run(cli.command),
         Err(misuse) if misuse.use_stderr() => {

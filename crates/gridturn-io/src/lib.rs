@@ -9,6 +9,7 @@
 //! ```
 
 mod answer;
+mod budget;
 mod draw;
 mod error;
 mod georef;

@@ -14,6 +14,8 @@ pub struct Map {
     georef: Option<Georef>,
     pub(crate) notes: Vec<String>,
     pub(crate) sources: Vec<PathBuf>,
+    /// As it was read with. It binds the map's queries, routes and pictures too.
+    pub(crate) max_memory: Option<u64>,
 }
 
 /// How positions are written.
@@ -30,7 +32,7 @@ pub enum Coordinates {
 impl Map {
     /// A map that came from no file. The grid is kept as it is, its cell size included.
     pub fn new(grid: Grid, georef: Option<Georef>) -> Map {
-        Map { grid, georef, notes: Vec::new(), sources: Vec::new() }
+        Map { grid, georef, notes: Vec::new(), sources: Vec::new(), max_memory: None }
     }
 
     /// The cells.

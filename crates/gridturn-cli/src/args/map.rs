@@ -57,7 +57,8 @@ impl MapArgs {
     }
 
     pub fn read_options(&self) -> ReadOptions {
-        let options = ReadOptions::new().unknown(self.unknown).max_memory(self.budget(0));
+        let options = ReadOptions::new().unknown(self.unknown);
+        let options = self.max_memory.into_iter().fold(options, ReadOptions::max_memory);
         let options = self.format.into_iter().fold(options, ReadOptions::format);
         let options = self.cells.into_iter().fold(options, ReadOptions::cells);
         let options = self.legend.iter().cloned().fold(options, ReadOptions::legend);

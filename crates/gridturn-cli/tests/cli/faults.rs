@@ -140,6 +140,41 @@ fn work_beyond_the_memory_is_refused() {
 }
 
 #[test]
+fn a_picture_beyond_the_memory_is_refused() {
+    let sandbox = sandbox(2000);
+    for picture in ["map.png", "map.svg"] {
+        let route = format!("route map.txt --to 0,1 -o {picture}");
+        let over_budget = sandbox.run(&format!("{route} --max-memory 100M"));
+        for run in [over_budget, run_after(&sandbox, "ulimit -v 100000", &route)] {
+            assert!(run.exits(2).stderr.starts_with(&format!("error: {picture}: not enough")));
+        }
+        assert_untouched(&sandbox);
+    }
+}
+
+#[test]
+fn queries_and_routes_beyond_the_memory_are_refused() {
+    let sandbox = sandbox(4)
+        .with("queries.csv", "0,0,1,1\n".repeat(50_000))
+        .with("route.csv", "0,0\n0,1\n".repeat(50_000))
+        .with("route.json", format!("[{}[0,0]]", "[0,0],[0,1],".repeat(50_000)));
+    for (command, file) in
+        [("batch", "queries.csv"), ("check", "route.csv"), ("check", "route.json")]
+    {
+        let run = sandbox.run(&format!("{command} map.txt {file} --max-memory 1M")).exits(2);
+        assert!(run.stderr.contains(&format!("{file}: not enough memory")), "{run:?}");
+    }
+}
+
+#[test]
+fn a_failed_allocation_is_no_crash() {
+    // Each step is a jump, and the violations take far more than the file.
+    let sandbox = sandbox(4).with("route.csv", "0,0\n0,2\n".repeat(150_000));
+    let run = run_after(&sandbox, "ulimit -v 50000", "check map.txt route.csv --json");
+    assert!(run.exits(2).stderr.contains("memory"));
+}
+
+#[test]
 fn ctrl_c_stops_a_batch() {
     let sandbox = sandbox(4);
     // Far more output than a pipe holds, so the batch cannot finish unread.

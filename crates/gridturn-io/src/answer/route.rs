@@ -70,7 +70,8 @@ impl<'a> RouteData<'a> {
     }
 }
 
-/// The inner cells at which a line of cells changes direction.
+/// The inner cells at which a line of cells changes direction. The library gives them only for a
+/// route that it found, and a checked or a stored one is drawn too.
 pub(crate) fn bends(cells: &[Cell]) -> impl Iterator<Item = Cell> + Clone {
     let step = |a: Cell, b: Cell| (b.row.wrapping_sub(a.row), b.col.wrapping_sub(a.col));
     cells.windows(3).filter(move |w| step(w[0], w[1]) != step(w[1], w[2])).map(|w| w[1])

@@ -3,12 +3,12 @@
 use super::frame::{Frame, Point};
 use super::palette::{Colour, Scale};
 
-pub(super) struct Scene {
-    pub frame: Frame,
-    pub ground: Ground,
+pub(crate) struct Scene {
+    pub(super) frame: Frame,
+    pub(super) ground: Ground,
     /// From the bottom up.
-    pub shapes: Vec<Shape>,
-    pub caption: String,
+    pub(super) shapes: Vec<Shape>,
+    pub(super) caption: String,
 }
 
 /// The cells themselves.

@@ -2,9 +2,9 @@
 
 use gridturn::{Cell, Grid, Heading};
 
-use super::budget::Budget;
 use super::meaning::{Meanings, Terrain};
 use super::value::Value;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 
 /// A grid in the making: a byte for each cell, and a weight for each only once one has come.

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::budget::Budget;
 use super::unsupported;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 
 /// The text in `bytes`. Clean UTF-8 is borrowed, so a large map is not copied.

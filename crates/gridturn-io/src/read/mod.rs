@@ -3,7 +3,6 @@
 //! `detect` tells a map's format. The format's decoder, in `text` or `raster`, only finds values
 //! and hands them to a `Canvas`, where `meaning` alone decides what each stands for.
 
-mod budget;
 mod canvas;
 mod detect;
 mod encoding;
@@ -26,8 +25,8 @@ pub use records::{QueryFile, QueryLine, RouteFile};
 pub use records::{load_queries, load_route, read_queries, read_route};
 
 use crate::Map;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use budget::Budget;
 
 /// Reads the map in a file, and any file that belongs with it.
 pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
@@ -106,6 +105,7 @@ fn read_map(
     let map = decode(bytes, &mut context).and_then(|map| with_cell_size(map, &mut context.notes));
     let mut map = map.map_err(|error| error.in_file(name))?;
     map.notes = context.notes.list;
+    map.max_memory = options.max_memory;
     map.sources = path.map(PathBuf::from).into_iter().chain(context.companions).collect();
     Ok(map)
 }

@@ -77,6 +77,8 @@ impl ReadOptions {
 
     /// Refuses a map that takes more than this many bytes to read. The default is
     /// [`available_memory`](crate::available_memory).
+    ///
+    /// The same limit binds each file of queries, route and picture that goes with the map.
     pub fn max_memory(mut self, bytes: u64) -> ReadOptions {
         self.max_memory = Some(bytes);
         self

@@ -15,8 +15,9 @@ mod world;
 use std::path::Path;
 
 use crate::answer::Raster;
+use crate::draw::Scene;
 use crate::error::Result;
-use crate::{Answer, Map, draw};
+use crate::{Answer, Map};
 use file::Target;
 use format::Format;
 pub use format::Kind;
@@ -67,7 +68,11 @@ fn write(path: &Path, map: &Map, answer: &Answer) -> Result<()> {
         Format::Npy => target.write(|out| npy::write(out, map.grid(), answer)),
         Format::Asc => asc::save(path, &target, map, &raster),
         Format::GeoTiff => geotiff::save(&target, &world, &raster),
-        Format::Svg => target.write(|out| draw::write_svg(out, map.grid(), answer)),
-        Format::Png => target.write(|out| draw::write_png(out, map.grid(), answer)),
+        Format::Svg => {
+            Scene::new(map, answer).and_then(|scene| target.write(|out| scene.write_svg(out)))
+        }
+        Format::Png => {
+            Scene::new(map, answer).and_then(|scene| target.write(|out| scene.write_png(out)))
+        }
     }
 }

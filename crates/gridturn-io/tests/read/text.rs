@@ -199,3 +199,8 @@ fn moving_ai_maps_have_their_own_symbols() {
     let map = map("type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.GSE\r\n@OTW\r\n\r\n", "");
     assert_eq!(drawn(map.grid()), "..../####");
 }
+
+#[test]
+fn a_size_line_that_could_be_a_row_with_a_gap_names_the_flag() {
+    assert_says(&map(",2,3\n4,5,6\n7,8,9\n", "weights").notes()[0], &["--skip-lines 0"]);
+}

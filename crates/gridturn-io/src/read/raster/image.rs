@@ -2,8 +2,8 @@
 
 use super::{png, pnm};
 use crate::Map;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::read::budget::Budget;
 use crate::read::canvas::Canvas;
 use crate::read::meaning::{Convention, Meanings};
 use crate::read::{Cells, Context, Format};

@@ -6,8 +6,8 @@ use png::{BitDepth, Decoder, DecodingError, Transformations};
 
 use super::cut_short;
 use super::image::{Image, RowReader};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::read::budget::Budget;
 
 /// Deflate packs at most 1032 bytes into one.
 const MOST_PACKED: u64 = 1032;

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::Positions;
 use super::csv::canonical;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::read::spelling::{quoted, refuse_slip};
 
@@ -37,6 +38,11 @@ pub(super) fn malformed(error: serde_json::Error) -> Error {
     let text = error.to_string();
     let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
     Error::input(format!("this is not the JSON expected: {cause} at column {}", error.column()))
+}
+
+/// Refuses a value whose lists might not fit. They grow by doubling, at 16 bytes an item.
+pub(super) fn admit(value: &RawValue, budget: &Budget) -> Result<()> {
+    budget.admit(32 * memchr::memchr_iter(b',', value.get().as_bytes()).count() as u64)
 }
 
 pub(super) fn list(value: &RawValue) -> Result<Vec<&RawValue>> {

@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 use super::csv::Columns;
 use super::json::{self, LineFinder, Object};
 use super::{Positions, index, number};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::read::budget::Budget;
 use crate::read::spelling::quoted;
 use crate::read::text::{Line, lines};
 use crate::read::{Notes, encoding, unsupported};
@@ -73,8 +73,9 @@ pub fn load_queries(
     map: &Map,
     coordinates: Coordinates,
 ) -> Result<QueryFile> {
-    let path = path.as_ref();
-    read_queries(&Budget::new(None).read_file(path)?, &path.display().to_string(), map, coordinates)
+    let (path, budget) = (path.as_ref(), Budget::new(map.max_memory));
+    let name = path.display().to_string();
+    decode(&budget.read_file(path)?, &name, Positions { map, coordinates }, &budget)
 }
 
 /// Like [`load_queries`], from memory. `name` stands for the file in errors and notes.
@@ -84,17 +85,15 @@ pub fn read_queries(
     map: &Map,
     coordinates: Coordinates,
 ) -> Result<QueryFile> {
-    if coordinates == Coordinates::World {
-        map.world()?;
+    decode(bytes, name, Positions { map, coordinates }, &Budget::new(map.max_memory))
+}
+
+fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Result<QueryFile> {
+    if positions.coordinates == Coordinates::World {
+        positions.map.world()?;
     }
-    let budget = Budget::new(None);
-    let mut reader = Reader {
-        positions: Positions { map, coordinates },
-        budget: &budget,
-        notes: Notes::new(name),
-        queries: Vec::new(),
-    };
-    let text = encoding::plain_text(bytes, &budget);
+    let mut reader = Reader { positions, budget, notes: Notes::new(name), queries: Vec::new() };
+    let text = encoding::plain_text(bytes, budget);
     text.and_then(|text| reader.read(&text)).map_err(|error| error.in_file(name))?;
     Ok(QueryFile { queries: reader.queries, notes: reader.notes.list })
 }
@@ -198,6 +197,7 @@ impl Reader<'_> {
         let Some(fault) = values().find_map(|value| value.err()) else {
             let mut finder = LineFinder::new(text);
             for value in values().flatten() {
+                json::admit(value, self.budget)?;
                 let objects = json::list(value)
                     .ok()
                     .filter(|list| list.iter().all(|item| item.get().starts_with('{')));

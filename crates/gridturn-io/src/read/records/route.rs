@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 use super::Positions;
 use super::csv::Columns;
 use super::json::{self, LineFinder, Object};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::read::budget::Budget;
 use crate::read::spelling::quoted;
 use crate::read::{Notes, encoding, unsupported};
 use crate::{Coordinates, Map};
@@ -79,8 +79,9 @@ pub fn load_route(
     map: &Map,
     coordinates: Coordinates,
 ) -> Result<RouteFile> {
-    let path = path.as_ref();
-    read_route(&Budget::new(None).read_file(path)?, &path.display().to_string(), map, coordinates)
+    let (path, budget) = (path.as_ref(), Budget::new(map.max_memory));
+    let name = path.display().to_string();
+    decode(&budget.read_file(path)?, &name, Positions { map, coordinates }, &budget)
 }
 
 /// Like [`load_route`], from memory. `name` stands for the file in errors and notes.
@@ -90,14 +91,20 @@ pub fn read_route(
     map: &Map,
     coordinates: Coordinates,
 ) -> Result<RouteFile> {
-    let (budget, positions) = (Budget::new(None), Positions { map, coordinates });
+    decode(bytes, name, Positions { map, coordinates }, &Budget::new(map.max_memory))
+}
+
+fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {
     let read = || {
-        let text = encoding::plain_text(bytes, &budget)?;
+        let text = encoding::plain_text(bytes, budget)?;
+        if text.trim().is_empty() {
+            return Err(Error::input("the file is empty"));
+        }
         let is_json = text.lines().take(32).any(|line| line.trim_start().starts_with(['{', '[']));
         let route = if is_json {
-            from_json(&text, positions)?
+            from_json(&text, positions, budget)?
         } else {
-            from_table(&text, name, positions, &budget)?
+            from_table(&text, name, positions, budget)?
         };
         match route.cells.is_empty() {
             true => Err(Error::input("there is no route here: it has no cells")),
@@ -117,11 +124,12 @@ fn from_table(text: &str, name: &str, positions: Positions, budget: &Budget) -> 
     Ok(RouteFile { notes: notes.list, ..RouteFile::of(cells) })
 }
 
-fn from_json(text: &str, positions: Positions) -> Result<RouteFile> {
+fn from_json(text: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {
     let whole: &RawValue = serde_json::from_str(text).map_err(|error| {
         let line = error.line();
         json::malformed(error).at_line(line)
     })?;
+    json::admit(whole, budget)?;
     let at = |value, error: Error| error.at_line(LineFinder::new(text).line_of(value));
     let cells = |list, positions| -> Result<Vec<Cell>> {
         let cell = |value| json::cell(value, positions).map_err(|error| at(value, error));

@@ -41,7 +41,8 @@ impl Shape<'_> {
         let full = len == self.width;
         let skipped = |what: &str, index| Some(Skipped { note: format!("skipped {what}"), index });
         if size(line.text) == Some((rows, self.width)) {
-            let could_be_row = full && fields.iter().all(|field| self.is_cell(field));
+            let could_be_row =
+                full && fields.iter().all(|field| field.is_empty() || self.is_cell(field));
             let hint = if could_be_row { "; if it is a row, say --skip-lines 0" } else { "" };
             return skipped(&format!("the size line {}{hint}", quoted(line.text)), false);
         }

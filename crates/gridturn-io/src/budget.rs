@@ -7,9 +7,9 @@ use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// The bytes that reading one file may take. Nearly all of them are held to the end, so none
+/// The bytes that reading or drawing one file may take. Nearly all of them are held to the end, so none
 /// are given back.
-pub(super) struct Budget {
+pub(crate) struct Budget {
     limit: u64,
     used: Cell<u64>,
 }
@@ -81,7 +81,7 @@ impl Budget {
 
     fn refusal(&self, bytes: u64, why: &str) -> Error {
         let needed = size(self.used.get().saturating_add(bytes));
-        let cause = format!("not enough memory: reading this needs at least {needed}, {why}");
+        let cause = format!("not enough memory: this needs at least {needed}, {why}");
         Error::new(ErrorKind::Memory, cause)
     }
 }
