@@ -64,3 +64,8 @@ pub use router::Router;
 pub use rules::Rules;
 pub use stats::Stats;
 pub use watch::{Progress, Watch};
+
+/// Runs the Rust example of the repository's README among the tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

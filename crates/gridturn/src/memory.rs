@@ -55,6 +55,11 @@ impl Lease {
         Lease { budget: Arc::clone(budget), bytes: 0 }
     }
 
+    /// A new lease on the same budget.
+    pub fn another(&self) -> Lease {
+        Lease::new(&self.budget)
+    }
+
     /// Accounts for `len` more values of type `T`.
     pub fn take<T>(&mut self, len: usize) -> Result<()> {
         let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);

@@ -120,7 +120,7 @@ impl Pool {
         result
     }
 
-    /// See [`widening!`]. A width that has once proved too narrow is not tried again.
+    /// See [`widening!`]. Once 32 bits have proved too narrow, they are not tried again.
     pub fn widening<R>(
         &self,
         plan: Plan,
@@ -129,7 +129,8 @@ impl Pool {
         let narrowest = &self.narrowest[usize::from(plan.minimize != Minimize::Cost)];
         for width in narrowest.load(Relaxed)..=2 {
             if let Some(answer) = self.making_room(|| attempt(width))? {
-                narrowest.fetch_max(width, Relaxed);
+                // The widest lanes are too slow to keep for the sake of one question.
+                narrowest.fetch_max(width.min(1), Relaxed);
                 return Ok(answer);
             }
             self.idle().clear();

@@ -9,6 +9,7 @@ use crate::heading::Stride;
 use crate::memory::Lease;
 use crate::model::Model;
 use crate::rules::Corners;
+use crate::watch::Meter;
 use crate::{Cell, Heading};
 
 #[derive(Default)]
@@ -87,6 +88,7 @@ pub(crate) fn sealed_side(
     sides: [&[Cell]; 2],
     most: usize,
     mut lease: Lease,
+    meter: &mut Meter<'_>,
 ) -> Result<Option<Vec<Cell>>> {
     let empty = || Bits::empty(model.grid.rows(), model.grid.cols());
     let (mut seen, mut found) = ([empty()?, empty()?], [Vec::new(), Vec::new()]);
@@ -105,6 +107,7 @@ pub(crate) fn sealed_side(
         }
     }
     for at in 0..=most {
+        meter.spend(1)?;
         for side in [1, 0] {
             let Some(&cell) = found[side].get(at) else {
                 return Ok(Some(std::mem::take(&mut found[side])));

@@ -1,6 +1,5 @@
 //! A route, and what can be read from it.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -130,26 +129,26 @@ impl Route {
 
     /// The first cell at or just before which the route meets itself. A robot may; a pipe cannot.
     pub fn crossing(&self) -> Option<Cell> {
-        // For each cell, the steps that start or end in it or pass near it, as their end points.
-        let mut near: HashMap<Cell, Vec<[Cell; 2]>> = HashMap::new();
-        let mut previous = None;
-        for pair in self.cells.windows(2) {
-            let step @ [from, to] = [pair[0], pair[1]];
-            let rows = from.row.min(to.row)..=from.row.max(to.row);
-            for cell in rows.flat_map(|row| {
-                (from.col.min(to.col)..=from.col.max(to.col)).map(move |col| Cell::new(row, col))
-            }) {
-                let earlier = near.entry(cell).or_default();
-                if earlier.iter().any(|&other| {
-                    other.contains(&to) || (previous != Some(other) && cross(other, step))
-                }) {
-                    return Some(to);
-                }
-                earlier.push(step);
-            }
-            previous = Some(step);
-        }
-        None
+        let cells = &self.cells;
+        let mut by_cell: Vec<usize> = (0..cells.len()).collect();
+        by_cell.sort_unstable_by_key(|&at| (cells[at], at));
+        // It takes a slanted step to cross between cells, and one step then starts near the other's end.
+        let is_slanted = |pair: &[Cell]| pair[0].row != pair[1].row && pair[0].col != pair[1].col;
+        let reach = if cells.windows(2).any(is_slanted) { 3 } else { 0 };
+        let meets = |&last: &usize| {
+            let (step, to) = ([cells[last - 1], cells[last]], cells[last]);
+            (to.row.saturating_sub(reach)..=to.row + reach).any(|row| {
+                let first = by_cell.partition_point(|&at| {
+                    cells[at] < Cell::new(row, to.col.saturating_sub(reach))
+                });
+                let near = by_cell[first..]
+                    .iter()
+                    .take_while(|&&at| cells[at] <= Cell::new(row, to.col + reach));
+                near.filter(|&&at| at < last)
+                    .any(|&at| cells[at] == to || cross([cells[at], cells[at + 1]], step))
+            })
+        };
+        (1..cells.len()).find(meets).map(|last| cells[last])
     }
 
     /// The work that finding the route took.

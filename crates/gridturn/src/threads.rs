@@ -19,9 +19,13 @@ impl Batch {
         work: impl Fn(J, &dyn Fn() -> Result<()>) -> Result<()> + Sync,
     ) -> Result<()> {
         let total = jobs.len();
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
         let threads = match self.threads {
-            0 if total > 1 => thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
+            _ if total <= 1 => 1,
+            0 => cores(),
+            threads @ (1 | 2) => threads,
+            // Each thread holds a search, so many more than the cores only cost memory.
+            threads => threads.min(2 * cores()),
         };
         let (jobs, failure) = (Mutex::new(jobs), Mutex::new(None));
         let (done, stopped, helpers) =

@@ -5,6 +5,7 @@ mod pricing;
 mod table;
 mod weights;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use pricing::{Pricing, Ticks, too_large};
@@ -28,7 +29,11 @@ pub(crate) struct Model {
     pub pricing: Pricing,
     /// The open cells that the clearance leaves; `None` where it closes none.
     cleared: Option<Bits>,
+    /// The range of the weights that the model began with, and of those that it has now.
+    first_weights: WeightRange,
     weights: WeightRange,
+    /// The edited cells whose weights lie outside the first range.
+    outliers: BTreeMap<Cell, f64>,
 }
 
 impl Model {
@@ -36,7 +41,15 @@ impl Model {
         rules.validate()?;
         let weights = WeightRange::of(&grid);
         let pricing = Pricing::new(&rules, &weights);
-        let mut model = Model { grid, rules, pricing, cleared: None, weights };
+        let mut model = Model {
+            grid,
+            rules,
+            pricing,
+            cleared: None,
+            first_weights: weights,
+            weights,
+            outliers: BTreeMap::new(),
+        };
         if model.clearance() >= 1.0 {
             let (rows, cols) = (model.grid.rows(), model.grid.cols());
             let mut cleared = Bits::empty(rows, cols)?;
@@ -122,9 +135,7 @@ impl Model {
             return;
         }
         Arc::make_mut(&mut self.grid.open).set(cell, open);
-        if open && let Some(weight) = self.grid.weight(cell) {
-            self.admit(weight);
-        }
+        self.reweigh(cell);
         let Some(cleared) = &self.cleared else { return changed(self, cell) };
         let radius = self.clearance();
         let rows = clearance::widened(cell.row..cell.row + 1, radius, self.grid.rows());
@@ -142,14 +153,26 @@ impl Model {
     pub fn set_weight(&mut self, cell: Cell, weight: f64) -> Result<()> {
         let at = cell.row * self.grid.cols() + cell.col;
         self.grid.weights_mut()?[at] = weight;
-        self.admit(weight);
+        self.reweigh(cell);
         Ok(())
     }
 
-    /// Refines the prices, if need be, so that they can express one more weight.
-    fn admit(&mut self, weight: f64) {
-        let before = self.weights;
-        self.weights.add(weight);
+    /// Fits the prices to an edited cell. To undo an edit undoes its effect on them.
+    fn reweigh(&mut self, cell: Cell) {
+        let (before, weight) =
+            (self.weights, self.grid.weight(cell).filter(|_| !self.grid.is_wall(cell)));
+        if let Some(old) = self.outliers.remove(&cell)
+            && !self.outliers.values().any(|&other| other == old)
+        {
+            self.weights = self.first_weights;
+            self.outliers.values().for_each(|&weight| self.weights.add(weight));
+        }
+        if let Some(weight) = weight {
+            let mut widened = self.first_weights;
+            widened.add(weight);
+            self.outliers.extend((widened != self.first_weights).then_some((cell, weight)));
+            self.weights.add(weight);
+        }
         if self.weights != before {
             self.pricing = Pricing::new(&self.rules, &self.weights);
         }

@@ -27,7 +27,8 @@ const TICKS_PER_PART: f64 = 2000.0;
 pub(crate) struct Pricing {
     /// One tick is `tick.0 / tick.1`. Two whole numbers give a correctly rounded decimal.
     tick: (f64, f64),
-    exact: bool,
+    /// How far, relatively, a cost in ticks may be from the true one.
+    error: f64,
     /// By stride: a charged cell of weight w costs `round(w / unit) × ticks`.
     cells: [(f64, Ticks); 3],
     /// By stride: bounds on the cost of a whole step.
@@ -77,7 +78,11 @@ impl Pricing {
         let scale = Scale::fitting(&amounts, if decimal.is_some() { 1.0 } else { TICKS_PER_PART });
         let mut pricing = Pricing {
             tick: scale.tick(),
-            exact: amounts.iter().all(|amount| scale.divides(amount) || amount.value == 0.0),
+            error: match amounts.iter().all(|amount| scale.divides(amount) || amount.value == 0.0) {
+                true => F64_SLACK,
+                false if decimal.is_some() => TOLERANCE,
+                false => 0.5 / (PARTS * TICKS_PER_PART),
+            },
             cells: [(1.0, 0); 3],
             least_steps: [0; 3],
             dearest_step: 0,
@@ -199,7 +204,7 @@ impl Pricing {
 
     /// Rounds down, yet keeps a tie that rounding has put just below a whole number.
     pub fn whole_ticks(&self, ticks: f64) -> Ticks {
-        (ticks * (1.0 + 2.0 * if self.exact { F64_SLACK } else { TOLERANCE })) as Ticks
+        (ticks * (1.0 + 2.0 * self.error)) as Ticks
     }
 }
 

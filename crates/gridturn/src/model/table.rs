@@ -169,6 +169,13 @@ impl Table {
         table
     }
 
+    /// About the most memory that a table takes, with all that a search derives from it.
+    pub fn bytes(model: &Model) -> usize {
+        let headings = model.rules.headings.len();
+        let phases = headings * run_lengths(model).0 * (1 + usize::from(first_run_differs(model)));
+        400 * phases * headings
+    }
+
     pub fn states(&self) -> usize {
         self.into.len()
     }
@@ -210,17 +217,21 @@ fn first_run_differs(model: &Model) -> bool {
     model.rules.shortest_run(true) != model.rules.shortest_run(false)
 }
 
+/// How far the steps of a run are counted, and the limit on them if it can bind.
+fn run_lengths(model: &Model) -> (usize, Option<usize>) {
+    // No run is as long as the map's side, so to count further tells nothing.
+    let (rules, side) = (&model.rules, model.grid.rows().max(model.grid.cols()));
+    let longest = rules.max_run.filter(|&longest| longest < side);
+    (longest.unwrap_or(rules.shortest_run(true).max(rules.shortest_run(false)).min(side)), longest)
+}
+
 /// Every phase, and each pair of phases that may follow one another with the turn between them.
 fn phases(
     model: &Model,
     turn: impl Fn(Heading, Heading) -> Option<Turn>,
 ) -> (Vec<Phase>, Vec<(usize, usize, Turn)>) {
     let rules = &model.rules;
-    // No run is as long as the map's side, so to count further tells nothing.
-    let side = model.grid.rows().max(model.grid.cols());
-    let longest = rules.max_run.filter(|&longest| longest < side);
-    let counted =
-        longest.unwrap_or(rules.shortest_run(true).max(rules.shortest_run(false)).min(side));
+    let (counted, longest) = run_lengths(model);
     let mut phases = Vec::new();
     for &in_first_run in &[false, true][..=usize::from(first_run_differs(model))] {
         for &heading in &rules.headings {

@@ -25,12 +25,14 @@ fn is_whole(value: f64, slack: f64) -> bool {
     (value + WHOLE - WHOLE - value).abs() <= slack * value
 }
 
-/// A summary that only ever widens, so an edit updates it without a look at the other cells.
+/// A summary that takes in one weight at a time, so an edit updates it without a look at the other cells.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct WeightRange {
     pub least: f64,
     least_above_zero: f64,
-    /// A power of two above every weight.
+    /// Whether some weight has at most three places.
+    has_round: bool,
+    /// A power of two that no weight is above.
     pub ceiling: f64,
     /// The greatest common divisor in millionths, while every weight is a decimal.
     divisor: Option<u128>,
@@ -43,17 +45,18 @@ pub(super) struct WeightRange {
 pub(super) enum Quantum {
     /// Every weight is a whole multiple of this many millionths.
     Decimal(u128),
-    /// The weights are arbitrary, and this is the least above zero.
+    /// The weights are arbitrary, and none above zero is less than this.
     Real(f64),
 }
 
 impl WeightRange {
     pub fn of(grid: &Grid) -> WeightRange {
-        let (least, unit) = (f64::INFINITY, f64::NAN);
+        let (least, unit) = (f64::INFINITY, 0.0);
         let mut range = WeightRange {
             least,
             least_above_zero: least,
-            ceiling: 1.0,
+            ceiling: 0.0,
+            has_round: false,
             divisor: Some(0),
             unit,
             slack: F64_SLACK,
@@ -82,11 +85,14 @@ impl WeightRange {
             }
             self.least_above_zero = weight;
         }
-        while self.ceiling < weight {
-            self.ceiling *= 2.0;
+        if self.ceiling < weight {
+            const FRACTION: u64 = (1 << 52) - 1;
+            self.ceiling = f64::from_bits((weight.to_bits() + FRACTION) & !FRACTION).min(f64::MAX);
         }
+        self.has_round |= weight < 1e6 && is_whole(weight * 1e3, F64_SLACK);
+        // Past a billion the slack could hide a difference in the sixth place.
         if let Some(divisor) = self.divisor
-            && !is_whole(weight / self.unit, self.slack)
+            && (weight > 1e9 || !is_whole(weight / self.unit, self.slack))
         {
             let decimal = millionths(weight, self.slack).or_else(|| {
                 self.slack = F32_SLACK;
@@ -102,6 +108,16 @@ impl WeightRange {
         let by_chance = self.slack == F32_SLACK && self.least_above_zero > 1e6 * self.unit;
         match self.divisor {
             Some(divisor) if !by_chance => Quantum::Decimal(divisor),
+            // A stray real weight must not break the ties among round ones.
+            _ if self.has_round => {
+                let tenths = std::iter::successors(Some(1e6), |power| Some(power / 10.0));
+                Quantum::Real(
+                    tenths
+                        .take(300)
+                        .find(|&power| power <= self.least_above_zero)
+                        .unwrap_or(self.least_above_zero),
+                )
+            }
             _ => Quantum::Real(self.least_above_zero),
         }
     }

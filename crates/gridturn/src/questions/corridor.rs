@@ -80,14 +80,19 @@ impl Router {
         let Some(best) = ahead.best.map(|best| best.cost.ticks()) else {
             return Err(self.unreachable(
                 journey,
-                ahead.store.used().len(),
+                &ahead,
                 ahead.stats(Algorithm::Sweep, meter.done),
+                meter,
             ));
         };
         let margin = match margin {
             Margin::Cost(cost) => pricing.ticks_within(cost),
             Margin::Percent(percent) => pricing.whole_ticks(best as f64 * percent / 100.0),
         };
+        // The cheapest route through a cell is in no node more than twice, so a wider margin adds nothing.
+        let nodes = (self.grid().rows() * self.grid().cols()) as Ticks
+            * (ahead.table.states() * (task.via.len() + 1)) as Ticks;
+        let margin = margin.min(pricing.dearest_move().saturating_mul(2 * nodes + 2));
         let (reach, limit) = (Reach::Within(margin), best.saturating_add(margin));
         if limit >= T::INF.ticks() || !ahead.resume(model, &Task { reach, ..task }, meter)? {
             return Ok(None);

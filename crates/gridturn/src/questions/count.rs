@@ -8,6 +8,7 @@ use super::Journey;
 use crate::count::{Exact, Graph, Modulo, OneWayCount};
 use crate::error::{Error, Result};
 use crate::memory::Lease;
+use crate::model::Table;
 use crate::pool::widening;
 use crate::router::End;
 use crate::rules::check_modulus;
@@ -40,7 +41,7 @@ impl Count {
         self.modulus
     }
 
-    /// Why there is no route, where that is known to be so. A remainder of 0 does not show it.
+    /// Why there is no route. A count by a modulus reports only a blocked end, since 0 may be a remainder.
     pub fn reason(&self) -> Option<Reason> {
         self.reason
     }
@@ -83,7 +84,10 @@ impl Router {
                 Ok(Count { value, modulus, reason, stats })
             }
             Err(Error::NoRoute { reason, stats }) => {
-                Ok(Count { value: BigUint::ZERO, modulus, reason: Some(reason), stats })
+                // Whether a count by a modulus learns this depends on earlier questions, so it never says it.
+                let reason = Some(reason)
+                    .filter(|&reason| modulus.is_none() || reason != Reason::Unreachable);
+                Ok(Count { value: BigUint::ZERO, modulus, reason, stats })
             }
             Err(error) => Err(error),
         }
@@ -98,7 +102,11 @@ impl Router {
         let routes = self.single_journey(query).and_then(|journey| {
             let (graph, stats) = self.route_graph(&journey, query.cheapest, meter)?;
             let (mut routes, mut lease) = (Vec::new(), Lease::new(&self.pool.budget));
-            self.pool.budget.admit((draws as u64).saturating_mul(size_of::<Route>() as u64))?;
+            // To refuse at once gives the size needed, which running out halfway would not.
+            let (rows, cols) = journey.starts[0].cell.offset_to(journey.goals[0].cell);
+            let least = size_of::<Route>()
+                + (rows.unsigned_abs() + cols.unsigned_abs()) / 3 * size_of::<crate::Cell>();
+            self.pool.budget.admit((draws as u64).saturating_mul(least as u64))?;
             graph.sample(draws, seed, Lease::new(&self.pool.budget), meter, |cells| {
                 lease.take::<crate::Cell>(cells.capacity())?;
                 lease.push(
@@ -121,7 +129,8 @@ impl Router {
         meter: &mut Meter<'_>,
     ) -> Result<(BigUint, Stats)> {
         let journey = self.single_journey(query)?;
-        let lease = Lease::new(&self.pool.budget);
+        let mut lease = Lease::new(&self.pool.budget);
+        lease.take::<u8>(Table::bytes(&self.model))?;
         if !query.cheapest
             && let Some(count) = OneWayCount::new(&self.model, journey.starts[0], journey.goals[0])
         {
@@ -177,7 +186,7 @@ impl Router {
         };
         let stats = search.stats(Algorithm::Sweep, meter.done);
         let Some(best) = search.best else {
-            return Err(self.unreachable(journey, search.store.used().len(), stats));
+            return Err(self.unreachable(journey, &search, stats, meter));
         };
         let ends = [journey.starts[0], journey.goals[0]];
         let graph = Graph::new(

@@ -102,6 +102,16 @@ impl Router {
 
     /// One field for each goal or start of the query, computed in parallel.
     pub fn fields<V: FieldValue>(&self, query: &FieldQuery) -> Result<Field<V>> {
+        match self.fields_on_threads(query) {
+            // The searches may fit one at a time.
+            Err(Error::Memory { .. }) if query.batch.threads != 1 => {
+                self.fields_on_threads(&query.clone().threads(1))
+            }
+            result => result,
+        }
+    }
+
+    fn fields_on_threads<V: FieldValue>(&self, query: &FieldQuery) -> Result<Field<V>> {
         let (mut field, _lease) = self.blank_field::<V>(query, true)?;
         let (len, total) = (field.values.len() / field.ends.len(), Mutex::new(Stats::NO_SEARCH));
         query.batch.spread(

@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 use crate::memory::Lease;
 use crate::regions::sealed_side;
 use crate::router::End;
-use crate::search::Task;
+use crate::search::{Lane, Search, Task};
+use crate::watch::Meter;
 use crate::{Cell, Pose, Query, Reason, Router, Stats};
 
 /// The open starts, the waypoints and the open goals of a query.
@@ -76,16 +77,29 @@ impl Router {
         Err(Error::NoRoute { reason, stats: Stats::NO_SEARCH })
     }
 
-    /// The error for a search that touched this many tiles and found nothing. If walls are the
-    /// cause, the router remembers them.
-    fn unreachable(&self, journey: &Journey<'_>, tiles: usize, stats: Stats) -> Error {
-        if tiles >= WORTH_REMEMBERING {
-            // To remember is only a saving, so a lack of memory for it is no error.
+    /// The error for a search that found nothing. If walls are the cause, the router remembers them.
+    fn unreachable<T: Lane>(
+        &self,
+        journey: &Journey<'_>,
+        search: &Search<T>,
+        stats: Stats,
+        meter: &mut Meter<'_>,
+    ) -> Error {
+        let tiles = search.store.used();
+        if tiles.len() >= WORTH_REMEMBERING {
+            let (stages, leg) = (
+                journey.stages(),
+                tiles.iter().map(|tile| tile.place.leg as usize).max().unwrap_or(0),
+            );
             let lease = || Lease::new(&self.pool.budget);
-            let sealed = |pair: &[Vec<Cell>]| {
-                sealed_side(&self.model, [&pair[0], &pair[1]], 64 * tiles, lease()).ok()?
-            };
-            if let Some(cells) = journey.stages().windows(2).find_map(sealed) {
+            // To remember is only a saving, so the answer stands if that is cut short.
+            if let Ok(Some(cells)) = sealed_side(
+                &self.model,
+                [&stages[leg], &stages[leg + 1]],
+                64 * tiles.len(),
+                lease(),
+                meter,
+            ) {
                 let _ = self.regions.write().unwrap_or_else(PoisonError::into_inner).add(
                     &self.model,
                     &cells,

@@ -30,11 +30,23 @@ impl Router {
     /// The result of [`Router::route`] for each query, in order. Only cancelling fails the whole.
     pub fn routes(&self, queries: &[Query], batch: &Batch) -> Result<Vec<Result<Route>>> {
         let mut results: Vec<_> = queries.iter().map(|_| Err(Error::Cancelled)).collect();
-        batch.spread(queries.iter().zip(&mut results), |(query, result), poll| {
+        let work = |(query, result): (&Query, &mut Result<Route>),
+                    poll: &dyn Fn() -> Result<()>| {
             let report = |done| poll().and_then(|()| query.watch.report(done, None));
             *result = self.answer(query, &mut Meter::new(&report));
             Ok(())
-        })?;
+        };
+        batch.spread(queries.iter().zip(&mut results), work)?;
+        // A query that lost the memory to other threads may fit alone.
+        for job in queries
+            .iter()
+            .zip(&mut results)
+            .filter(|job| batch.threads != 1 && matches!(job.1, Err(Error::Memory { .. })))
+        {
+            let total = queries.len() as u64;
+            batch.watch.report(total, Some(total))?;
+            work(job, &|| batch.watch.report(total, Some(total)))?;
+        }
         Ok(results)
     }
 
@@ -86,9 +98,9 @@ impl Router {
         };
         let stats = search.stats(task.algorithm, meter.done);
         let Some(finish) = search.best else {
-            return Err(self.unreachable(journey, search.store.used().len(), stats));
+            return Err(self.unreachable(journey, &search, stats, meter));
         };
-        let (cells, source) = search.trace(&self.model, task, finish);
+        let (cells, source) = search.trace(&self.model, task, finish, meter)?;
         let mut route = Route::new(
             &self.model,
             cells,

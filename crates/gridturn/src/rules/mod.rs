@@ -156,6 +156,9 @@ impl Rules {
 
     /// Checks that the rules agree with one another. A router does this when it is built.
     pub fn validate(&self) -> Result<()> {
+        if self.max_run == Some(0) {
+            return Err(Error::input("max-run 0 allows no step; leave it out for no limit"));
+        }
         for (name, shortest) in [("min-run", self.min_run), ("min-end-run", self.min_end_run)] {
             if let Some((shortest, longest)) = shortest.zip(self.max_run).filter(|(a, b)| a > b) {
                 return Err(Error::input(format!(

@@ -29,7 +29,7 @@ pub(crate) use store::{Node, Place};
 use sweep::Queue;
 
 use crate::error::Result;
-use crate::memory::Budget;
+use crate::memory::{Budget, Lease};
 use crate::model::{Model, Pricing, Step, Table, Ticks, Turn};
 use crate::rules::{EndTurns, Minimize};
 use crate::watch::Meter;
@@ -155,13 +155,15 @@ impl<T: Lane> Search<T> {
         if across.saturating_add(pricing.dearest_turn().saturating_mul(2)) >= T::INF.ticks() {
             return Ok(None);
         }
+        let mut lease = Lease::new(budget);
+        lease.take::<u8>(Table::bytes(model))?;
         let table = Table::new(model, &pricing, plan.backward, plan.by_axis);
         let step = |&heading: &crate::Heading| Step {
             heading: if plan.backward { heading.opposite() } else { heading },
             backward: plan.backward,
         };
         let steps: Vec<Step> = model.rules.headings.iter().map(step).collect();
-        let mut store = Store::new(&model.grid, passes::sideways_states(&table), budget);
+        let mut store = Store::new(&model.grid, passes::sideways_states(&table), lease);
         let passes = Passes::new(&table, &steps, &store.sideways, plan.by_axis);
         let estimate = Estimate::new(&table, &pricing, plan.by_axis);
         Ok(Some(Search {

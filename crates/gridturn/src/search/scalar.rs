@@ -25,7 +25,15 @@ enum Frontier<T> {
 }
 
 impl<T: Lane> Frontier<T> {
-    fn push(&mut self, entry: Entry<T>, lease: &Lease) -> Result<()> {
+    fn push(&mut self, entry: Entry<T>, lease: &mut Lease) -> Result<()> {
+        let (len, capacity) = match self {
+            Frontier::Cheapest(heap) => (heap.len(), heap.capacity()),
+            Frontier::Oldest(queue) => (queue.len(), queue.capacity()),
+            Frontier::Newest(stack) => (stack.len(), stack.capacity()),
+        };
+        if len == capacity {
+            lease.take::<Entry<T>>(len)?;
+        }
         match self {
             Frontier::Cheapest(heap) => heap.try_reserve(1).map(|()| heap.push(entry)),
             Frontier::Oldest(queue) => queue.try_reserve(1).map(|()| queue.push_back(entry)),
@@ -60,7 +68,7 @@ impl<T: Lane> Search<T> {
         // The nodes just reached, each with its cost and the move that led there.
         let mut reached: Vec<_> =
             self.seeds.iter().map(|seed| (seed.node, seed.cost, Some(seed.index))).collect();
-        let mut bound = self.bound(task);
+        let (mut bound, mut lease) = (self.bound(task), self.store.lease.another());
         loop {
             for (node, cost, index) in reached.drain(..) {
                 if self.store.lower(node, cost)?.is_some() {
@@ -68,7 +76,7 @@ impl<T: Lane> Search<T> {
                         Some(index) => self.estimate.after(aim, node.cell, index),
                         None => self.estimate.distance(aim, node.cell),
                     });
-                    frontier.push((Reverse(cost + ahead), cost, node), &self.store.lease)?;
+                    frontier.push((Reverse(cost + ahead), cost, node), &mut lease)?;
                 }
             }
             let Some((_, cost, node @ Node { leg, cell, state })) = frontier.pop(bound) else {

@@ -1,10 +1,8 @@
 //! The costs that a search has found, kept in 8×8 tiles that exist only where it has been.
 
-use std::sync::Arc;
-
 use super::lanes::{Lane, Plane};
 use crate::error::{Error, Result};
-use crate::memory::{Budget, Lease};
+use crate::memory::Lease;
 use crate::{Cell, Grid};
 
 /// Where a route has come to. Its `leg` is the number of waypoints that it has passed.
@@ -58,16 +56,9 @@ pub(crate) struct Store<T> {
 }
 
 impl<T: Lane> Store<T> {
-    pub fn new(grid: &Grid, sideways: Vec<bool>, budget: &Arc<Budget>) -> Self {
+    pub fn new(grid: &Grid, sideways: Vec<bool>, lease: Lease) -> Self {
         let shape = (grid.rows().div_ceil(8), grid.cols().div_ceil(8));
-        Store {
-            sideways,
-            tiles: Vec::new(),
-            used: 0,
-            slots: Vec::new(),
-            shape,
-            lease: Lease::new(budget),
-        }
+        Store { sideways, tiles: Vec::new(), used: 0, slots: Vec::new(), shape, lease }
     }
 
     /// Forgets every cost, in a time that follows the last search and not the map.

@@ -1,22 +1,29 @@
 //! Reads routes back out of the costs. No parents are stored: a node's parent is any node whose cost,
 //! with the move between them, adds up to its own.
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashSet;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::lanes::Lane;
 use super::store::Node;
 use super::{Finish, Last, Search, Seed, Task, price};
 use crate::Cell;
+use crate::error::Result;
 use crate::heading::Stride;
 use crate::model::Model;
+use crate::watch::Meter;
 
 impl<T: Lane> Search<T> {
     /// The cells of the route that ends in `finish`, and the source that it starts from.
-    pub fn trace(&self, model: &Model, task: &Task<'_>, finish: Finish<T>) -> (Vec<Cell>, usize) {
+    pub fn trace(
+        &self,
+        model: &Model,
+        task: &Task<'_>,
+        finish: Finish<T>,
+        meter: &mut Meter<'_>,
+    ) -> Result<(Vec<Cell>, usize)> {
         let mut node = match finish.last {
-            Last::Source(source) => return (vec![task.sources[source].cell], source),
+            Last::Source(source) => return Ok((vec![task.sources[source].cell], source)),
             Last::Node(node) => node,
         };
         let dearest_seed = self.seeds.iter().map(|seed| seed.cost).max().unwrap_or(T::INF);
@@ -30,7 +37,7 @@ impl<T: Lane> Search<T> {
             {
                 cells.push(task.sources[source].cell);
                 cells.reverse();
-                return (cells, source);
+                return Ok((cells, source));
             }
             match self.earlier(model, task, node, cost, &mut straight) {
                 Some((parent, parent_cost)) => {
@@ -49,7 +56,7 @@ impl<T: Lane> Search<T> {
                         );
                     }
                 }
-                None => node = self.cross_plateau(model, task, node, cost, &mut cells),
+                None => node = self.cross_plateau(model, task, node, &mut cells, meter)?,
             }
         }
     }
@@ -186,30 +193,38 @@ impl<T: Lane> Search<T> {
         model: &Model,
         task: &Task<'_>,
         start: Node,
-        cost: T,
         cells: &mut Vec<Cell>,
-    ) -> Node {
-        let mut children = HashMap::from([(start, start)]);
-        let mut queue = VecDeque::from([start]);
+        meter: &mut Meter<'_>,
+    ) -> Result<Node> {
+        let (cost, mut lease) = (self.store.get(start), self.store.lease.another());
+        // Each node found, with the place in this list of its child.
+        let (mut found, mut seen, mut parents) = (Vec::new(), HashSet::from([start]), Vec::new());
+        lease.push(&mut found, (start, 0))?;
+        let mut at = 0;
         loop {
-            let node = queue.pop_front().expect("every cost comes from a source");
+            let (node, _) = *found.get(at).expect("every cost comes from a source");
             if self.source_of(node, cost).is_some()
                 || self.earlier(model, task, node, cost, &mut 0).is_some()
             {
                 let crossed = cells.len();
-                let way = std::iter::successors(Some(node), |node| Some(children[node]));
-                cells.extend(way.take_while(|&node| node != start).map(|node| node.cell));
+                let way = std::iter::successors(Some(at), |&at| Some(found[at].1));
+                cells.extend(way.take_while(|&at| at > 0).map(|at| found[at].0.cell));
                 cells[crossed..].reverse();
-                return node;
+                return Ok(node);
             }
+            meter.spend(8)?;
             self.parents(model, node, |parent, sum| {
-                if sum == cost
-                    && let Entry::Vacant(child) = children.entry(parent)
-                {
-                    child.insert(node);
-                    queue.push_back(parent);
-                }
+                parents.extend((sum == cost).then_some(parent))
             });
+            for parent in parents.drain(..) {
+                seen.try_reserve(1).map_err(|_| lease.refusal())?;
+                if seen.insert(parent) {
+                    // A hash table may be twice as large as what it holds.
+                    lease.take::<Node>(2)?;
+                    lease.push(&mut found, (parent, at))?;
+                }
+            }
+            at += 1;
         }
     }
 }

@@ -149,3 +149,28 @@ fn a_batch_reports_its_progress_and_gives_the_same_routes_on_any_threads() {
     assert_eq!(cells(1), cells(3));
     assert_eq!(done.load(SeqCst), 50);
 }
+
+#[test]
+fn tracing_and_compiling_keep_to_the_budget() {
+    let mut router = open(300, 300, "step-cost=0").with_max_memory(1_500_000);
+    router.block((0..299).map(|row| (row, 297))).unwrap();
+    assert_refused(router.route(&Query::new().to((0, 299))), "not enough memory");
+    let many_states =
+        open(1000, 1000, "headings=16 max-run=999 min-end-run=2").with_max_memory(20_000_000);
+    assert_refused(many_states.route(&Query::new()), "204.6 MB");
+}
+
+#[test]
+fn what_fits_on_one_thread_is_answered_on_several() {
+    let mut router = open(600, 600, "turn-cost=5").with_max_memory(5_500_000);
+    router.block((0..599).map(|row| (row, 597))).unwrap();
+    let routes =
+        router.routes(&vec![Query::new().to((0, 599)); 12], &Batch::new().threads(4)).unwrap();
+    assert!(
+        routes.iter().all(|route| route.as_ref().is_ok_and(|route| route.cost() == 1807.0)),
+        "{:?}",
+        routes[0]
+    );
+    let fields = router.fields::<u16>(&FieldQuery::to([(0, 0), (1, 0)]).threads(2)).unwrap();
+    assert_eq!(fields.get(&[0, 0, 599]), Some(1807));
+}

@@ -102,3 +102,49 @@ fn a_cost_that_does_not_fit_a_field_is_an_error() {
     assert_refused(open(2, 2, "headings=8").field::<i64>(&from_corner), "1.414");
     assert_refused(open(1, 2, "step-cost=1e39").field::<f32>(&from_corner), "f32");
 }
+
+#[test]
+fn a_stray_real_weight_leaves_the_ties_of_whole_ones() {
+    let wall = f64::INFINITY;
+    let weights = [
+        1.0,
+        1.0,
+        3.0,
+        2.0,
+        wall,
+        1.0,
+        2.0,
+        1.0,
+        1.0,
+        wall,
+        wall,
+        wall,
+        wall,
+        wall,
+        std::f64::consts::FRAC_1_SQRT_2,
+    ];
+    assert_eq!(cheapest(&weighted(5, &weights, "to=2,2")), Some(2));
+}
+
+#[test]
+fn very_large_and_very_small_weights_are_exact() {
+    assert_eq!(
+        cost(&weighted(1, &[2.0, 2.0, 3_000_000_000_000_001.0, 2.0], "")),
+        3_000_000_000_000_005.0
+    );
+    let field: Field = weighted(1, &[1e-35, 2e-35], "").field(&FieldQuery::from([(0, 0)])).unwrap();
+    assert!((field.values()[1] / 2e-35 - 1.0).abs() < 1e-12);
+    let everything = open(3, 3, "").corridor(&Query::new(), gridturn::Margin::Cost(1e40)).unwrap();
+    assert_eq!(everything.cells().len(), 9);
+}
+
+#[test]
+fn an_undone_edit_leaves_no_trace_in_the_prices() -> Result<(), Error> {
+    let mut router = weighted(2, &[11.0, 13.0, 17.0, 11.0, 13.0, 17.0], "");
+    for weight in [std::f64::consts::FRAC_1_SQRT_2, 1e-40, f64::MAX] {
+        router.set_weight([(0, 0), (1, 0)], weight)?;
+        router.set_weight([(0, 0), (1, 0)], 11.0)?;
+        assert_eq!(router.field::<u32>(&FieldQuery::from([(0, 0)]))?.get(&[1, 2]), Some(41));
+    }
+    Ok(())
+}

@@ -23,6 +23,7 @@ fn each_refusal_names_its_cause() {
     ] {
         assert_refused(Rules::default().with(key, value), words);
     }
+    assert_refused(rules("max-run=0").validate(), "allows no step");
     assert_refused(rules("min-run=4 max-run=3").validate(), "min-run 4 is above max-run 3");
     assert_refused(
         Router::new(Grid::new(1, 1).unwrap(), rules("min-end-run=4 max-run=3")),
