@@ -7,6 +7,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
+use crate::memory::Budget;
 use crate::model::{Model, Step};
 use crate::route::{Bill, runs};
 use crate::rules::EndTurns;
@@ -104,17 +105,25 @@ impl Router {
         };
         cells.iter().chain(&query.via).try_for_each(|&cell| self.grid().check_cell(cell))?;
         query.starts.iter().chain(&query.goals).try_for_each(|&pose| self.check_pose(pose))?;
-        let mut audit = Audit { model: &self.model, cells, found: Vec::new() };
+        let mut audit = Audit {
+            model: &self.model,
+            cells,
+            found: Vec::new(),
+            bytes: 0,
+            budget: &self.pool.budget,
+        };
         let starts = audit.end_headings("from", &query.starts, first, 0);
         let goals = audit.end_headings("to", &query.goals, last, cells.len() - 1);
         audit.waypoints(&query.via);
         audit.cells();
         audit.steps();
         audit.runs();
+        self.pool.budget.admit(audit.bytes)?;
 
         // Of several poses in an end cell, the route gets the pair that suits it best.
+        let unlimited = Budget::new(u64::MAX);
         let judge = |(start, goal)| {
-            let mut ends = Audit { found: Vec::new(), ..audit };
+            let mut ends = Audit { found: Vec::new(), budget: &unlimited, ..audit };
             ends.end_turns(start, goal);
             (ends.found, Bill::of(&self.model, cells, start, goal))
         };
@@ -137,11 +146,18 @@ struct Audit<'a> {
     model: &'a Model,
     cells: &'a [Cell],
     found: Vec<Violation>,
+    /// The bytes that the violations need. Those past the budget are only counted.
+    bytes: u64,
+    budget: &'a Budget,
 }
 
 impl Audit<'_> {
     fn report(&mut self, rule: &'static str, index: usize, message: String) {
-        self.found.push(Violation { rule, cell: self.cells[index], index, message });
+        // The list doubles as it grows, and is copied once.
+        self.bytes += (3 * size_of::<Violation>() + message.capacity()) as u64;
+        if self.budget.admit(self.bytes).is_ok() {
+            self.found.push(Violation { rule, cell: self.cells[index], index, message });
+        }
     }
 
     /// The heading of the step out of the cell at `index`.

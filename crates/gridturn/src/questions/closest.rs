@@ -1,10 +1,10 @@
 //! Where no goal can be reached: the route to the reachable cell nearest to one.
 
-use std::collections::HashSet;
 use std::sync::PoisonError;
 
 use super::Journey;
 use crate::error::{Error, Result};
+use crate::model::Offset;
 use crate::pool::widening;
 use crate::router::End;
 use crate::search::{Lane, Plan, Task};
@@ -29,11 +29,10 @@ impl Router {
         let mut flooded = false;
         loop {
             // Every open cell at that distance is a goal, so that ties do not depend on what is remembered.
-            let mut ring = Vec::new();
-            self.scan_around(&goals, meter, gap.unwrap_or(0), |cell, distance| {
-                ring.extend((Some(distance) == gap && open(cell)).then_some(Pose::from(cell)));
-                gap.unwrap_or(0)
-            })?;
+            let ring = goals
+                .iter()
+                .flat_map(|goal| gap.into_iter().flat_map(|gap| circle(goal.cell, gap)));
+            let ring: Vec<Pose> = ring.filter(|&cell| open(cell)).map(Pose::from).collect();
             // With no ring the waypoints are at fault, and any open goal will bring that out.
             journey.goals = if ring.is_empty() { journey.starts.clone() } else { ring };
             match self.best_route(&journey, query.algorithm, meter) {
@@ -59,65 +58,69 @@ impl Router {
             return Ok(None);
         };
         let starts = journey.starts.iter().map(|pose| pose.cell);
-        let stays: HashSet<Cell> =
-            starts.filter(|&cell| task.via.iter().all(|&other| other == cell)).collect();
-        let ends_in = |cell: Cell| {
-            search.endings(&self.model, task.via.len(), cell.into()).any(|(cost, _)| cost < T::INF)
+        let stays = starts.filter(|&cell| task.via.iter().all(|&other| other == cell));
+        let leg = task.via.len();
+        let tiles = search.store.used().iter().filter(|tile| tile.place.leg as usize == leg);
+        let cells =
+            tiles.flat_map(|tile| (0..64).map(|at| tile.place.corner().shifted((at / 8, at % 8))));
+        let ends_in = |&cell: &Cell| {
+            search.endings(&self.model, leg, cell.into()).any(|(cost, _)| cost < T::INF)
         };
-        self.nearest(goals, meter, |cell| ends_in(cell) || stays.contains(&cell)).map(Some)
+        let mut least = u64::MAX;
+        for cell in cells.filter(ends_in).chain(stays) {
+            meter.spend(1 + goals.len() / 16)?;
+            least =
+                goals.iter().map(|goal| squared(cell.offset_to(goal.cell))).fold(least, u64::min);
+        }
+        Ok(Some((least < u64::MAX).then_some(least)))
     }
 
-    /// The least squared distance from a goal to a cell that is `wanted`.
+    /// The least squared distance from a goal to a cell that is `wanted`, found in growing squares round each.
     fn nearest(
         &self,
         goals: &[Pose],
         meter: &mut Meter<'_>,
         wanted: impl Fn(Cell) -> bool,
     ) -> Result<Option<u64>> {
-        let mut least = u64::MAX;
-        self.scan_around(goals, meter, u64::MAX, |cell, distance| {
-            if distance < least && wanted(cell) {
-                least = distance;
-            }
-            least
-        })?;
-        Ok((least < u64::MAX).then_some(least))
-    }
-
-    /// Visits the cells round each goal in growing squares, each with its squared distance, while one
-    /// could lie within `reach`. Each visit gives the new reach.
-    fn scan_around(
-        &self,
-        goals: &[Pose],
-        meter: &mut Meter<'_>,
-        mut reach: u64,
-        mut visit: impl FnMut(Cell, u64) -> u64,
-    ) -> Result<()> {
-        let (rows, cols) = (self.grid().rows() as isize, self.grid().cols() as isize);
+        let (rows, cols, mut least) =
+            (self.grid().rows() as isize, self.grid().cols() as isize, u64::MAX);
         for radius in 0..rows.max(cols) {
-            if (radius as u64).pow(2) > reach {
+            if squared((radius, 0)) >= least {
                 break;
             }
             for goal in goals.iter().map(|goal| goal.cell) {
                 let span = |at: usize, len: isize| {
                     (-radius).max(-(at as isize))..=radius.min(len - 1 - at as isize)
                 };
-                let sides = [-radius, radius].into_iter().take(1 + usize::from(radius > 0));
-                let level = sides.clone().filter(|down| span(goal.row, rows).contains(down));
-                let upright = sides.filter(|across| span(goal.col, cols).contains(across));
-                let level =
-                    level.flat_map(|down| span(goal.col, cols).map(move |across| (down, across)));
-                let upright =
-                    upright.flat_map(|across| span(goal.row, rows).map(move |down| (down, across)));
-                for (down, across) in level.chain(upright.filter(|(down, _)| down.abs() < radius)) {
-                    reach = visit(
-                        goal.shifted((down, across)),
-                        (down as i64).pow(2) as u64 + (across as i64).pow(2) as u64,
-                    );
+                let sides = |at, len| {
+                    [-radius, radius].into_iter().filter(move |side| span(at, len).contains(side))
+                };
+                let level = sides(goal.row, rows)
+                    .flat_map(|down| span(goal.col, cols).map(move |across| (down, across)));
+                let upright = sides(goal.col, cols)
+                    .flat_map(|across| span(goal.row, rows).map(move |down| (down, across)));
+                for offset in level.chain(upright) {
                     meter.spend(1)?;
+                    if squared(offset) < least && wanted(goal.shifted(offset)) {
+                        least = squared(offset);
+                    }
                 }
             }
         }
-        Ok(())
+        Ok((least < u64::MAX).then_some(least))
     }
+}
+
+fn squared((down, across): Offset) -> u64 {
+    (down.unsigned_abs() as u64).pow(2) + (across.unsigned_abs() as u64).pow(2)
+}
+
+/// The cells at just this squared distance from a centre, on the map or off it.
+fn circle(centre: Cell, gap: u64) -> impl Iterator<Item = Cell> {
+    let radius = gap.isqrt() as isize;
+    let offsets = (-radius..=radius).flat_map(move |down| {
+        let across = (gap - squared((down, 0))).isqrt() as isize;
+        [(down, -across), (down, across)]
+    });
+    offsets.filter(move |&offset| squared(offset) == gap).map(move |offset| centre.shifted(offset))
 }

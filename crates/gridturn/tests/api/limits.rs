@@ -151,7 +151,12 @@ fn a_batch_reports_its_progress_and_gives_the_same_routes_on_any_threads() {
 }
 
 #[test]
-fn tracing_and_compiling_keep_to_the_budget() {
+fn tracing_checking_and_compiling_keep_to_the_budget() {
+    let jumps: Vec<_> = (0..1000).map(|at| gridturn::Cell::new(0, at % 2 * 5)).collect();
+    assert_refused(
+        open(1, 9, "").with_max_memory(50_000).check(&jumps, &Query::new()),
+        "not enough memory",
+    );
     let mut router = open(300, 300, "step-cost=0").with_max_memory(1_500_000);
     router.block((0..299).map(|row| (row, 297))).unwrap();
     assert_refused(router.route(&Query::new().to((0, 299))), "not enough memory");
