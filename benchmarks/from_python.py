@@ -73,13 +73,15 @@ def robot_fields(folder: Path | None) -> None:
     goals = np.random.default_rng(0).choice(cells, 20, replace=False)
     places = np.transpose(np.unravel_index(goals, passable.shape))
     router = gt.Router(grid, preset="robot")
-    ours, tables = best_time(lambda: router.fields(to=places, by_heading=True, threads=1))
+    ours, tables = best_time(
+        lambda: router.fields(to=places, by_heading=True, dtype="uint16", threads=1)
+    )
     theirs, expected = best_time(
         lambda: [dijkstra(matrix, indices=4 * goal + np.arange(4), min_only=True) for goal in goals]
     )
-    assert np.array_equal(tables.reshape(len(goals), -1), expected)
+    assert np.array_equal(tables.reshape(len(goals), -1), np.minimum(expected, 65535))
     peer = "scipy's `dijkstra`, graph already built"
-    print_row("20 robot fields by heading, from Python", peer, 25, ours, theirs)
+    print_row("robot fields by heading as uint16, from Python", peer, 25, ours, theirs)
 
 
 def terrain() -> Array:

@@ -26,19 +26,20 @@ impl Bits {
         Ok(Bits { rows, cols, stride, words })
     }
 
-    /// The cells where a mask, given row by row, is true.
-    pub fn from_mask(cols: usize, mask: &[bool]) -> Result<Bits> {
-        let mut bits = Bits::empty(mask.len() / cols, cols)?;
+    /// Adds or removes the cells where a mask, given row by row, is true.
+    pub fn set_all(&mut self, mask: &[bool], member: bool) {
+        let set = |word: &mut u64, cells: u64| {
+            *word = if member { *word | cells } else { *word & !cells }
+        };
         dispatch!(Level::new(), simd => {
-            for (words, row) in bits.words.chunks_mut(bits.stride).zip(mask.chunks(cols)) {
+            for (words, row) in self.words.chunks_mut(self.stride).zip(mask.chunks(self.cols)) {
                 let (whole, rest) = bytemuck::cast_slice::<bool, u8>(row).as_chunks::<64>();
                 for (word, cells) in words[1..].iter_mut().zip(whole) {
-                    *word = u8x64::load_array_ref(simd, cells).simd_eq(1).to_bitmask();
+                    set(word, u8x64::load_array_ref(simd, cells).simd_eq(1).to_bitmask());
                 }
-                words[1 + whole.len()] = rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell));
+                set(&mut words[1 + whole.len()], rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell)));
             }
         });
-        Ok(bits)
     }
 
     pub fn full(rows: usize, cols: usize) -> Result<Bits> {
@@ -65,13 +66,6 @@ impl Bits {
     pub fn set(&mut self, cell: Cell, member: bool) {
         let word = &mut self.words[cell.row * self.stride + 1 + cell.col / 64];
         *word = *word & !(1 << (cell.col % 64)) | u64::from(member) << (cell.col % 64);
-    }
-
-    /// Replaces each word by `merge` of it and the same word of `other`, which has the same shape.
-    pub fn merge(&mut self, other: &Bits, merge: impl Fn(u64, u64) -> u64) {
-        for (word, &other) in self.words.iter_mut().zip(&other.words) {
-            *word = merge(*word, other);
-        }
     }
 
     /// The 64 cells that run east from `first`, lowest bit first.

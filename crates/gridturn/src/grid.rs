@@ -65,8 +65,8 @@ impl Grid {
 
     /// Adds a wall wherever `walls` is true.
     pub fn with_walls(mut self, walls: &[bool]) -> Result<Grid> {
-        let walls = self.mask("walls", walls)?;
-        Arc::make_mut(&mut self.open).merge(&walls, |open, wall| open & !wall);
+        self.check_len("walls", walls.len())?;
+        Arc::make_mut(&mut self.open).set_all(walls, false);
         Ok(self)
     }
 
@@ -225,11 +225,6 @@ impl Grid {
         }
     }
 
-    fn mask(&self, what: &str, mask: &[bool]) -> Result<Bits> {
-        self.check_len(what, mask.len())?;
-        Bits::from_mask(self.cols, mask)
-    }
-
     /// An empty layer is left out, so that a search pays nothing for it.
     fn layer(
         &self,
@@ -237,10 +232,12 @@ impl Grid {
         mask: &[bool],
         earlier: Option<Arc<Bits>>,
     ) -> Result<Option<Arc<Bits>>> {
-        let mut cells = self.mask(what, mask)?;
-        if let Some(earlier) = earlier {
-            cells.merge(&earlier, |new, old| new | old);
-        }
+        self.check_len(what, mask.len())?;
+        let mut cells = match earlier {
+            Some(earlier) => Arc::unwrap_or_clone(earlier),
+            None => Bits::empty(self.rows, self.cols)?,
+        };
+        cells.set_all(mask, true);
         Ok((!cells.is_empty()).then(|| Arc::new(cells)))
     }
 }
