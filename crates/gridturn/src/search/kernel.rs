@@ -19,7 +19,7 @@ pub(crate) fn settle<S: Simd, T: Lane>(
     exits: &mut [Plane<T>],
     mut pending: u64,
 ) -> u64 {
-    let Some((turned, exits)) = exits.split_last_mut() else { return 0 };
+    let (turned, exits) = exits.split_last_mut().expect("there is a scratch plane");
     let (mut ran, mut bit) = (0, 0);
     while pending != 0 {
         // Going round in order lets a cost pass through a chain of states in one round.

@@ -93,6 +93,17 @@ fn the_estimate_never_loses_the_best_route_on_larger_maps() {
 }
 
 #[test]
+fn maps_longer_than_the_window_of_step_costs() {
+    for_seeds(24, 0.3, |random| {
+        let mut worlds = std::iter::repeat_with(|| World::random(random, &[6, 530], ALL_WEIGHTS));
+        let mut world =
+            worlds.find(|world| world.rows != world.cols && world.weights.is_some()).unwrap();
+        (world.max_run, world.min_end_run) = (None, None);
+        assert_fields(&world, &world.router("cost"), random)
+    });
+}
+
+#[test]
 fn every_instruction_set_and_lane_width_gives_the_same_route_and_field() {
     for_seeds(250, 0.5, |random| {
         let world = World::random(random, &SIDES, ALL_WEIGHTS);
