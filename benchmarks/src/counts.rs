@@ -24,29 +24,39 @@ pub fn city(side: usize) -> (Vec<bool>, Vec<bool>) {
 
 pub fn modular(_: &Maps) {
     let (walls, no_turn) = city(SIDE);
-    let mut ratios = Ratios::default();
+    let (mut from_grid, mut from_arrays) = (Ratios::default(), Ratios::default());
     let mut compare =
         |preset: &str, modulus: u64, no_turn: Option<&[bool]>, table: &dyn Fn() -> u32| {
-            let (ours, count) = best_time(|| {
-                let mut grid =
-                    Grid::new(SIDE, SIDE).unwrap().with_walls(black_box(&walls)).unwrap();
-                if let Some(no_turn) = no_turn {
-                    grid = grid.with_no_turn(no_turn).unwrap();
-                }
+            let build = || {
+                let grid = Grid::new(SIDE, SIDE).unwrap().with_walls(black_box(&walls)).unwrap();
+                no_turn.into_iter().fold(grid, |grid, mask| grid.with_no_turn(mask).unwrap())
+            };
+            let count = |grid: Grid| {
                 let router = Router::new(grid, Rules::preset(preset).unwrap()).unwrap();
-                router.count(&CountQuery::new().modulus(Some(modulus))).unwrap()
-            });
-            let (peer, expected) = best_time(table);
-            assert!(count.to_u64() == Some(expected.into()) && expected != 0);
-            ratios.add(preset, 1, ours, peer);
+                router.count(&CountQuery::new().modulus(Some(modulus))).unwrap().to_u64()
+            };
+            let (grid, (peer, expected)) = (build(), best_time(table));
+            let runs = [best_time(|| count(grid.clone())), best_time(|| count(build()))];
+            for (ratios, (ours, count)) in [&mut from_grid, &mut from_arrays].into_iter().zip(runs)
+            {
+                assert!(count == Some(expected.into()) && expected != 0);
+                ratios.add(preset, 1, ours, peer);
+            }
         };
     compare("pedestrian", 20_170_805, Some(&no_turn), &|| {
         pedestrian::<20_170_805>(black_box(&walls), &no_turn)
     });
     compare("pipe", 1_000_000_007, None, &|| pipe::<1_000_000_007>(black_box(&walls)));
-    ratios.print(
-        "pedestrian and pipe counts, 4096×4096, set-up included",
-        "a full table with `%`",
+    let peer = "a full table with `%`";
+    from_grid.print(
+        "pedestrian and pipe counts by a modulus, 4096×4096, new router on a loaded map",
+        peer,
+        "10×",
+        (10.0, 10.0),
+    );
+    from_arrays.print(
+        "the same, with the grid built from arrays inside the clock",
+        peer,
         "15×",
         (15.0, 15.0),
     );
