@@ -35,6 +35,8 @@ pub(crate) struct Table {
     pub out: Vec<Vec<Link>>,
     /// For each phase, the move that enters it.
     move_of: Vec<usize>,
+    /// Each phase with each state that may lead to it. A move does not tell which of its phases that is.
+    entries: Vec<(usize, Link)>,
     /// By the place of a pose's heading, the free pose last: the moves that a search may begin
     /// with, and the states that it may end in.
     first: Vec<Vec<Link>>,
@@ -148,6 +150,7 @@ impl Table {
             out: vec![Vec::new(); state_phases.len()],
             first: poses.iter().map(first_moves).collect(),
             last: vec![Vec::new(); poses.len()],
+            entries: Vec::new(),
             move_of,
             poses,
         };
@@ -157,6 +160,7 @@ impl Table {
                     Some(&next) => {
                         table.moves[next].from.push(Link { turn, index: state });
                         table.out[state].push(Link { turn, index: next });
+                        table.entries.push((index, Link { turn, index: state }));
                     }
                     None => table.last[index - phases.len()].push(Link { turn, index: state }),
                 }
@@ -201,8 +205,8 @@ impl Table {
     /// the states of this one that it may follow.
     pub fn joints(&self, backward: &Table) -> Vec<Vec<Link>> {
         let mut joints = vec![Vec::new(); backward.states()];
-        for (&ahead, &behind) in self.move_of.iter().zip(&backward.move_of) {
-            joints[backward.moves[behind].to].extend(&self.moves[ahead].from);
+        for &(phase, link) in &self.entries {
+            joints[backward.moves[backward.move_of[phase]].to].push(link);
         }
         for links in &mut joints {
             links.sort_unstable();

@@ -212,42 +212,50 @@ fn a_field_holds_the_cost_of_the_route_for_each_pose() {
     });
 }
 
+fn assert_corridor(random: &mut rand::rngs::StdRng) -> bool {
+    let world = World::random(random, &SIDES, WEIGHTS_WITH_TIES);
+    let trip = Trip::random(random, &world);
+    let network = world.explore(&trip.starts, &trip.via);
+    let (before, after) =
+        (network.prices("cost"), network.to_goals(&world, &trip.goals, &trip.via));
+    let mut through: BTreeMap<Spot, f64> = BTreeMap::new();
+    for (at, state) in network.states.iter().enumerate() {
+        let cost = through.entry(state.spot).or_insert(f64::INFINITY);
+        *cost = cost.min(before[at].0 + after[at].0);
+    }
+    let best = through.values().fold(f64::INFINITY, |a, &b| a.min(b));
+    let (margin, limit) = match (pick(random, &[0.0, 0.0, 0.3, 2.0, 10.0, 1000.0]), random.random())
+    {
+        (cost, true) => (Margin::Cost(cost), best + cost),
+        (percent, false) => (Margin::Percent(percent), best * (1.0 + percent / 100.0)),
+    };
+    match world.router("turns").corridor(&trip.query(), margin) {
+        Ok(corridor) => {
+            through.retain(|_, cost| *cost <= limit || ties(*cost, limit));
+            assert_close(corridor.cost(), best);
+            assert_eq!(corridor.cells(), through.keys().copied().map(cell).collect::<Vec<_>>());
+            corridor
+                .costs()
+                .iter()
+                .zip(through.values())
+                .for_each(|(&ours, &cost)| assert_close(ours, cost));
+        }
+        Err(error) => {
+            assert!(matches!(error, Error::NoRoute { .. }) && best.is_infinite(), "{error}")
+        }
+    }
+    best.is_finite()
+}
+
 #[test]
 fn a_corridor_holds_the_cells_of_the_routes_within_the_margin() {
-    for_seeds(900, 0.5, |random| {
-        let world = World::random(random, &SIDES, WEIGHTS_WITH_TIES);
-        let trip = Trip::random(random, &world);
-        let network = world.explore(&trip.starts, &trip.via);
-        let (before, after) =
-            (network.prices("cost"), network.to_goals(&world, &trip.goals, &trip.via));
-        let mut through: BTreeMap<Spot, f64> = BTreeMap::new();
-        for (at, state) in network.states.iter().enumerate() {
-            let cost = through.entry(state.spot).or_insert(f64::INFINITY);
-            *cost = cost.min(before[at].0 + after[at].0);
-        }
-        let best = through.values().fold(f64::INFINITY, |a, &b| a.min(b));
-        let (margin, limit) =
-            match (pick(random, &[0.0, 0.0, 0.3, 2.0, 10.0, 1000.0]), random.random()) {
-                (cost, true) => (Margin::Cost(cost), best + cost),
-                (percent, false) => (Margin::Percent(percent), best * (1.0 + percent / 100.0)),
-            };
-        match world.router("turns").corridor(&trip.query(), margin) {
-            Ok(corridor) => {
-                through.retain(|_, cost| *cost <= limit || ties(*cost, limit));
-                assert_close(corridor.cost(), best);
-                assert_eq!(corridor.cells(), through.keys().copied().map(cell).collect::<Vec<_>>());
-                corridor
-                    .costs()
-                    .iter()
-                    .zip(through.values())
-                    .for_each(|(&ours, &cost)| assert_close(ours, cost));
-            }
-            Err(error) => {
-                assert!(matches!(error, Error::NoRoute { .. }) && best.is_infinite(), "{error}")
-            }
-        }
-        best.is_finite()
-    });
+    for_seeds(900, 0.5, assert_corridor);
+}
+
+#[test]
+fn a_corridor_joins_no_halves_that_only_share_a_move() {
+    // This seed draws run limits under which one forward move enters two phases with different pasts.
+    assert!(assert_corridor(&mut rand::SeedableRng::seed_from_u64(4051)));
 }
 
 pub fn assert_closest(world: &World, router: &Router, trip: &Trip) -> bool {
