@@ -4,7 +4,7 @@
 
 use crate::bits::{Bits, Strips};
 use crate::model::{Link, Model, Offset, Step, Table};
-use crate::rules::EndTurns;
+
 use crate::{Cell, Heading, Pose};
 
 pub(crate) struct OneWayCount<'a> {
@@ -72,7 +72,7 @@ impl<'a> OneWayCount<'a> {
                 .copied()
                 .collect()
         };
-        let allowed = |link: &Link, cell| !(link.turn.barred && grid.is_no_turn(cell));
+        let allowed = |link: &Link, cell| !model.bars(link.turn, cell);
         let departure = |(index, step): (usize, &crate::model::Move)| Departure {
             offset: (step.step.heading.dot(down), step.step.heading.dot(right)),
             step: headings.iter().take_while(|&&heading| heading != step.step.heading).count(),
@@ -84,12 +84,6 @@ impl<'a> OneWayCount<'a> {
                     .iter()
                     .any(|link| link.index == index && allowed(link, start.cell)),
         };
-        let stay = model.end_turn(
-            &model.pricing,
-            start.heading,
-            goal.heading,
-            model.rules.end_turns == EndTurns::Both,
-        );
         Some(OneWayCount {
             model,
             origin: start
@@ -104,8 +98,7 @@ impl<'a> OneWayCount<'a> {
             moves: table.moves.iter().enumerate().map(departure).collect(),
             steps: headings.iter().map(|&heading| heading.into()).collect(),
             last: before(table.last(goal.heading), &|link| allowed(link, goal.cell)),
-            stays: start.cell == goal.cell
-                && stay.is_some_and(|turn| allowed(&Link { turn, index: 0 }, goal.cell)),
+            stays: model.stay(&model.pricing, start, goal).is_some(),
         })
     }
 

@@ -4,7 +4,8 @@
 //! none, and then a step. Each route is exactly one walk through the forward table.
 
 use super::{Model, Pricing, Step, Ticks};
-use crate::Heading;
+use crate::rules::EndTurns;
+use crate::{Cell, Heading, Pose};
 
 /// What happens inside a cell, between two steps or at an end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +62,7 @@ impl Model {
     }
 
     /// The turn in an end cell, where either heading may be free.
-    pub fn end_turn(
+    fn end_turn(
         &self,
         pricing: &Pricing,
         from: Option<Heading>,
@@ -72,6 +73,19 @@ impl Model {
             Some((from, to)) if from != to => self.turn(pricing, from, to).filter(|_| allowed),
             _ => Some(Turn::NONE),
         }
+    }
+
+    /// Whether a cell forbids a turn.
+    #[inline(always)]
+    pub fn bars(&self, turn: Turn, cell: Cell) -> bool {
+        turn.barred && self.grid.is_no_turn(cell)
+    }
+
+    /// The price of the route of no steps between two poses, if there is one.
+    pub fn stay(&self, pricing: &Pricing, from: Pose, to: Pose) -> Option<Ticks> {
+        let allowed = self.rules.end_turns == EndTurns::Both;
+        let turn = self.end_turn(pricing, from.heading, to.heading, allowed)?;
+        (from.cell == to.cell && !self.bars(turn, to.cell)).then_some(turn.price)
     }
 
     /// Whether a best route between free ends never reverses, even if reversing were free.

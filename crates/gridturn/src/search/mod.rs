@@ -31,7 +31,7 @@ use sweep::Queue;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
 use crate::model::{Model, Pricing, Step, Table, Ticks, Turn};
-use crate::rules::{EndTurns, Minimize};
+use crate::rules::Minimize;
 use crate::watch::Meter;
 use crate::{Algorithm, Cell, Pose, Stats};
 
@@ -296,13 +296,7 @@ impl<T: Lane> Search<T> {
 
     /// The cost of the route of no steps between two poses.
     pub fn stay(&self, model: &Model, from: Pose, to: Pose) -> T {
-        let turn = model.end_turn(
-            &self.pricing,
-            from.heading,
-            to.heading,
-            model.rules.end_turns == EndTurns::Both,
-        );
-        turn.filter(|_| from.cell == to.cell).map_or(T::INF, |turn| price(model, turn, to.cell))
+        model.stay(&self.pricing, from, to).map_or(T::INF, T::clamped)
     }
 
     /// Each node in which a route may end at `pose`, with that route's cost.
@@ -377,5 +371,5 @@ impl Reach {
 /// The price of a turn in one cell.
 #[inline(always)]
 fn price<T: Lane>(model: &Model, turn: Turn, cell: Cell) -> T {
-    if turn.barred && model.grid.is_no_turn(cell) { T::INF } else { T::clamped(turn.price) }
+    if model.bars(turn, cell) { T::INF } else { T::clamped(turn.price) }
 }
