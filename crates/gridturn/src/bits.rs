@@ -3,10 +3,11 @@
 use std::ops::{BitAnd, BitOr, Not};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::u8x64;
 
 use crate::Cell;
 use crate::error::Result;
+use crate::lanes::{Level, dispatch};
 use crate::memory;
 
 /// A set of cells. Every cell off the map reads as absent.
@@ -31,7 +32,7 @@ impl Bits {
         let set = |word: &mut u64, cells: u64| {
             *word = if member { *word | cells } else { *word & !cells }
         };
-        dispatch!(Level::new(), simd => {
+        dispatch!(Level::fastest(), simd => {
             for (words, row) in self.words.chunks_mut(self.stride).zip(mask.chunks(self.cols)) {
                 let (whole, rest) = bytemuck::cast_slice::<bool, u8>(row).as_chunks::<64>();
                 for (word, cells) in words[1..].iter_mut().zip(whole) {
@@ -83,20 +84,25 @@ impl Bits {
     /// The cells that run east from `first`, as [`Bits::strip`] would give them one word after another.
     #[inline(always)]
     pub fn strips(&self, first: Cell) -> Strips {
-        let bit = first.col.wrapping_add(64);
-        let row =
-            (first.row < self.rows).then(|| &self.words[first.row * self.stride..][..self.stride]);
-        Strips(match row.and_then(|words| words.get(bit / 64..)?.first_chunk::<9>()) {
-            Some(words) => std::array::from_fn(|at| {
-                words[at] >> (bit % 64) | words[at + 1] << 1 << (63 - bit % 64)
-            }),
-            None => self.overhanging_strips(first),
-        })
-    }
-
-    #[inline(never)]
-    fn overhanging_strips(&self, first: Cell) -> [u64; 8] {
-        std::array::from_fn(|at| self.strip(first.shifted((0, 64 * at as isize))))
+        let bit = (first.col as isize).wrapping_add(64);
+        let (word, shift, mut spare) = (bit >> 6, bit & 63, [0; Strips::WORDS + 1]);
+        let row = if first.row < self.rows {
+            &self.words[first.row * self.stride..][..self.stride]
+        } else {
+            &[]
+        };
+        let words = match row.get(word as usize..).and_then(<[u64]>::first_chunk) {
+            Some(words) => words,
+            None => {
+                let (before, inside) = ((-word).max(0) as usize, row.get(word.max(0) as usize..));
+                for (spare, &word) in spare.iter_mut().skip(before).zip(inside.unwrap_or_default())
+                {
+                    *spare = word;
+                }
+                &spare
+            }
+        };
+        Strips(std::array::from_fn(|at| words[at] >> shift | words[at + 1] << 1 << (63 - shift)))
     }
 
     /// The 8×8 cells from `corner` on, a byte to a row.
@@ -108,28 +114,35 @@ impl Bits {
     }
 
     /// The 8×8 cells from `corner` on and the two rings round them, for many reads of nearby blocks.
-    #[inline]
+    /// The corner must be on the map.
+    #[inline(always)]
     pub fn surroundings(&self, corner: Cell) -> Surroundings {
-        let mut shifts = [[0; 12]; 5];
-        for row in 0..12 {
-            let strip = self.strip(corner.shifted((row as isize - 2, -2)));
-            for (shift, rows) in shifts.iter_mut().enumerate() {
-                rows[row] = (strip >> shift) as u8;
+        let (mut near, bit) = ([[0; 12]; 3], corner.col + 56);
+        for (at, row) in (corner.row as isize - 2..).take(12).enumerate() {
+            if (row as usize) < self.rows {
+                let pair = &self.words[row as usize * self.stride + bit / 64..][..2];
+                let strip = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (bit % 64);
+                [near[0][at], near[1][at], near[2][at], _] = (strip as u32).to_le_bytes();
             }
         }
-        Surroundings(shifts)
+        Surroundings(near)
     }
 }
 
-/// For each shift of up to two columns, a byte for each of twelve rows.
-pub(crate) struct Surroundings([[u8; 12]; 5]);
+/// For eight columns and those on either side of them, a byte for each of twelve rows.
+pub(crate) struct Surroundings([[u8; 12]; 3]);
 
 impl Surroundings {
     /// [`Bits::block`] at an offset of up to two cells from the corner.
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, (rows, cols): (isize, isize)) -> u64 {
-        let rows = &self.0[(cols + 2) as usize][(rows + 2) as usize..];
-        rows.first_chunk().map_or(0, |&eight| u64::from_le_bytes(eight))
+        let (side, shift) = (usize::from(cols >= 0), cols & 7);
+        let eight = |side: usize| {
+            let rows = &self.0[side][(rows + 2) as usize..];
+            rows.first_chunk().map_or(0, |&eight| u64::from_le_bytes(eight))
+        };
+        let low = 0x0101_0101_0101_0101 * (0xff >> shift);
+        eight(side) >> shift & low | eight(side + 1) << (8 - shift) & !low
     }
 }
 
@@ -145,15 +158,11 @@ impl Mask for Strips {}
 
 /// A long line of cells, lowest bit first.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Strips(pub [u64; 8]);
+pub(crate) struct Strips(pub [u64; Strips::WORDS]);
 
 impl Strips {
-    pub const CELLS: usize = 512;
-
-    #[inline(always)]
-    pub fn holds(&self, cell: usize) -> bool {
-        self.0[cell / 64] >> (cell % 64) & 1 == 1
-    }
+    const WORDS: usize = 16;
+    pub const CELLS: usize = 64 * Self::WORDS;
 }
 
 impl BitAnd for Strips {

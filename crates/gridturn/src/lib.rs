@@ -32,6 +32,7 @@ mod error;
 mod field_value;
 mod grid;
 mod heading;
+mod lanes;
 mod memory;
 mod model;
 mod pool;

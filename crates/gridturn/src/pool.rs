@@ -5,14 +5,13 @@ use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fearless_simd::Level;
-
 use crate::Cell;
 use crate::error::{Error, Result};
+use crate::lanes::{Lane, Level};
 use crate::memory::Budget;
 use crate::model::{Model, too_large};
 use crate::rules::Minimize;
-use crate::search::{Lane, Plan, Search, Task};
+use crate::search::{Plan, Search, Task};
 use crate::watch::Meter;
 
 pub(crate) struct Pool {
@@ -59,7 +58,7 @@ impl Pool {
     pub fn new(max_memory: u64) -> Pool {
         Pool {
             budget: Budget::new(max_memory),
-            level: Level::new(),
+            level: Level::fastest(),
             idle: Mutex::default(),
             narrowest: Default::default(),
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fearless_simd::Level;
+use crate::lanes::Level;
 
 /// The engine that gave an answer and the work that it did. As text it is one line for a person.
 #[derive(Clone, Copy, Debug)]
@@ -44,9 +44,7 @@ impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.engine)?;
         if let Some((level, bits)) = self.vectors {
-            let level = format!("{level:?}").to_uppercase().replace('_', ".");
-            let name = level.split('(').next().unwrap_or_default();
-            write!(f, " ({name}, {bits}-bit lanes)")?;
+            write!(f, " ({}, {bits}-bit lanes)", level.name())?;
         }
         write!(f, ": {} {}", self.work, self.unit)
     }

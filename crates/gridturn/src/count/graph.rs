@@ -5,9 +5,10 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use crate::error::{Error, Result};
+use crate::lanes::Lane;
 use crate::memory::Lease;
 use crate::model::Model;
-use crate::search::{Lane, Node, Place, Search};
+use crate::search::{Node, Place, Search};
 use crate::watch::Meter;
 use crate::{Cell, Pose};
 
@@ -100,9 +101,9 @@ impl Graph {
             });
             search.first_step_costs(node).any(|sum| counts(sum, cost))
         };
-        let mut vertex_of: Vec<u32> = lease.zeroed(store.used().len() * states * 64)?;
+        let mut vertex_of: Vec<u32> = lease.zeroed((1 + store.places().len()) * states * 64)?;
         let index = |node: Node| {
-            let slot = store.slot(Place::of(0, node.cell)).expect("a node with a cost has a tile");
+            let slot = store.slot(Place::of(0, node.cell));
             (slot * states + node.state) * 64 + node.cell.row % 8 * 8 + node.cell.col % 8
         };
 

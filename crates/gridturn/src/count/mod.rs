@@ -6,6 +6,7 @@
 mod graph;
 mod one_way;
 mod rows;
+mod slant;
 mod wavefront;
 
 pub(crate) use graph::{Exact, Graph, Modulo};

@@ -1,6 +1,6 @@
 //! A count in which the headings cannot lead back, turned so that every step goes down or to the right.
 //!
-//! Both sweeping counters work in this view, with a number of routes for each cell and move.
+//! The wavefront works in this view, with a number of routes for each cell and move.
 
 use crate::bits::{Bits, Strips};
 use crate::model::{Link, Model, Offset, Step, Table};
@@ -102,26 +102,28 @@ impl<'a> OneWayCount<'a> {
         })
     }
 
-    /// For the cells of the view that run right from a position: which may be left by each step,
-    /// and, in the last place of `masks`, which allow turning.
+    /// For the cells of the view that run right from a position, gives `take` those that may be left
+    /// by each step, with its place, and last those that allow turning.
     #[inline(always)]
-    pub(super) fn read_masks(&self, row: usize, col: isize, masks: &mut [Strips]) {
+    pub(super) fn read_masks(&self, row: usize, col: isize, mut take: impl FnMut(usize, Strips)) {
         let (down, right) = (self.down.offset(), self.right.offset());
         let first = self.origin.shifted((
             down.0 * row as isize + right.0 * col,
             down.1 * row as isize + right.1 * col,
         ));
-        for (mask, &step) in masks.iter_mut().zip(&self.steps) {
-            *mask = self.model.legal(
+        for (kind, &step) in self.steps.iter().enumerate() {
+            let legal = self.model.legal(
                 step,
                 #[inline(always)]
                 |bits, at| self.strips(bits, first.shifted(at)),
             );
+            take(kind, legal);
         }
-        masks[self.steps.len()] = match &self.model.grid.no_turn {
-            Some(cells) => !self.strips(cells, first),
-            None => !Strips::default(),
+        let no_turn = match &self.model.grid.no_turn {
+            Some(cells) => self.strips(cells, first),
+            None => Strips::default(),
         };
+        take(self.steps.len(), !no_turn);
     }
 
     #[inline(always)]

@@ -1,263 +1,317 @@
-//! Counts by a modulus, on vectors.
+//! Counts where the headings cannot lead back, on vectors.
 //!
 //! A cell needs its neighbour in the same row, so a vector cannot run along a row. Instead each lane
 //! takes its own row, a little behind the lane above, and the slanted front moves right one column
 //! at a time. The map is crossed in bands of rows, and only the last two rows of a band are kept.
+//!
+//! By a modulus, a count is one remainder. An exact count is a series of digits that grows as needed.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, SimdIntElement, dispatch, u32x8, u64x4};
 use num_bigint::BigUint;
 
 use super::OneWayCount;
-use super::graph::{Modulo, Tally};
+use super::one_way::Departure;
+use super::slant::{Lines, MARGIN, SlantedMasks, Word};
 use crate::Stats;
 use crate::bits::Strips;
 use crate::error::Result;
+use crate::lanes::{Level, dispatch};
 use crate::memory::Lease;
 use crate::watch::Meter;
 
-/// The most rows in a band: enough to spread the cost of a column, and few enough for the fastest cache.
-const BAND: usize = 256;
 /// The vectors that are summed together, in registers.
 const GROUP: usize = 8;
-/// The lanes before a band's own, of which the last two stand for the rows above it.
-const MARGIN: usize = 16;
-
-/// A remainder. The sum of two must fit.
-trait Residue: SimdIntElement + Default + Into<u64> + bytemuck::Zeroable {
-    type Vector<S: Simd>: SimdInt<S, Element = Self>;
-
-    fn low_bits(value: u64) -> Self;
-}
-
-macro_rules! residue {
-    ($lane:ty, $vector:ident) => {
-        impl Residue for $lane {
-            type Vector<S: Simd> = $vector<S>;
-
-            #[inline(always)]
-            fn low_bits(value: u64) -> Self {
-                value as Self
-            }
-        }
-    };
-}
-
-residue!(u32, u32x8);
-residue!(u64, u64x4);
 
 impl OneWayCount<'_> {
-    pub fn modulo(
+    pub fn by_wavefront(
         &self,
-        modulus: u64,
+        modulus: Option<u64>,
         level: Level,
         lease: Lease,
         meter: &mut Meter<'_>,
     ) -> Result<(BigUint, Stats)> {
-        let (count, bits) = match modulus <= 1 << 31 {
-            true => (Front::<u32>::new(self, modulus, lease)?.cross(level, meter)?, 32),
-            false => (Front::<u64>::new(self, modulus, lease)?.cross(level, meter)?, 64),
+        let count = match modulus {
+            // The sum of two remainders must fit.
+            Some(base @ ..=0x8000_0000) => {
+                Front::<u32, false>::new(self, base, lease)?.cross(level, meter)?
+            }
+            Some(base) => Front::<u64, false>::new(self, base, lease)?.cross(level, meter)?,
+            None => {
+                // So must a digit from every term of a sum, and a carry.
+                let terms = self.moves.iter().map(|step| step.always.len() + step.turning.len());
+                let base = 1 << (terms.max().unwrap_or(0) as u64 + 1).leading_zeros();
+                Front::<u64, true>::new(self, base, lease)?.cross(level, meter)?
+            }
         };
-        Ok((
-            count.into(),
-            Stats::new("wavefront", (self.rows * self.cols) as u64, "cells")
-                .on_vectors(level, bits),
-        ))
+        let bits = if modulus.is_some_and(|modulus| modulus <= 1 << 31) { 32 } else { 64 };
+        let stats = Stats::new("wavefront", (self.rows * self.cols) as u64, "cells");
+        Ok((count, stats.on_vectors(level, bits)))
     }
 }
 
-struct Front<'a, R> {
+struct Front<'a, W, const EXACT: bool> {
     view: &'a OneWayCount<'a>,
-    modulus: u64,
+    /// The modulus or, for an `EXACT` count, the power of two that its digits count in.
+    base: u64,
+    /// The highest of several digits is always zero, so that no carry is lost.
+    digits: usize,
     /// The rows in a band, and how many columns each lane is behind the one above.
     band: usize,
     skew: usize,
-    /// For each move: how long ago a route that now arrives by it left, and from how many lanes up.
-    lags: Vec<(usize, usize)>,
-    /// Lines of a margin and then a band's lanes, of which the first starts at `lanes[origin]`.
-    ///
-    /// First come the routes that left by each move at the last few times, whose number is a power of two.
-    /// Then, for each stretch of as many times as a lane has bits, the masks of each step and of turning.
-    lanes: Vec<R>,
-    origin: usize,
-    times: usize,
-    /// Where the routes that now arrive by each move are.
-    arriving: Vec<usize>,
-    /// The routes that left each column of the two rows above the band, by each move.
-    above: Vec<[R; 2]>,
-    _lease: Lease,
+    /// By digit, time and move: the routes that left at the last few times, whose number is a power of two.
+    routes: Lines<W>,
+    /// What to do at each of those times.
+    schedule: Vec<Round>,
+    /// For each digit, the routes that left each column of the band above, for each line that is handed down.
+    above: Vec<Vec<W>>,
+    masks: SlantedMasks<W>,
+    lease: Lease,
 }
 
-impl<'a, R: Residue> Front<'a, R> {
-    fn new(view: &'a OneWayCount<'a>, modulus: u64, mut lease: Lease) -> Result<Self> {
+/// The work of one time. Each line is given by where its lowest digits begin among the routes.
+struct Round {
+    /// For each move, the routes that now arrive by it, and how to sum those that leave.
+    arriving: Vec<u32>,
+    sums: Vec<Sum>,
+    /// Each line that leads into the next band, with the row that it leaves, counted up from there.
+    handed: Vec<(u32, usize)>,
+}
+
+struct Sum {
+    leaving: u32,
+    /// The terms that count only where turning is allowed, and then the others.
+    terms: Vec<u32>,
+    turning: usize,
+    step: usize,
+}
+
+impl Round {
+    fn schedule<W: Word>(view: &OneWayCount<'_>, skew: isize, lines: &Lines<W>) -> Vec<Round> {
+        // How long ago a route that now arrives by a move left.
+        let lag = |step: &Departure| (skew * step.offset.0 + step.offset.1) as usize;
+        let times = (1 + view.moves.iter().map(lag).max().unwrap_or(0)).next_power_of_two();
+        let moves = || view.moves.iter().enumerate();
+        let line = |index, time| lines.start(time % times * view.moves.len() + index) as u32;
+        let round = |time: usize| {
+            let arrival =
+                |(index, step)| line(index, time + times - lag(step)) - step.offset.0 as u32;
+            let arriving: Vec<u32> = moves().map(arrival).collect();
+            let sum = |(index, step): (usize, &Departure)| Sum {
+                leaving: line(index, time),
+                terms: step
+                    .turning
+                    .iter()
+                    .chain(&step.always)
+                    .map(|&term| arriving[term])
+                    .collect(),
+                turning: step.turning.len(),
+                step: step.step,
+            };
+            let rows_up = |(index, step): (usize, &Departure)| {
+                (1..=step.offset.0 as usize).map(move |up| (line(index, time), up))
+            };
+            Round {
+                sums: moves().map(sum).collect(),
+                handed: moves().flat_map(rows_up).collect(),
+                arriving,
+            }
+        };
+        (0..times).map(round).collect()
+    }
+}
+
+impl<'a, W: Word, const EXACT: bool> Front<'a, W, EXACT> {
+    fn new(view: &'a OneWayCount<'a>, base: u64, mut lease: Lease) -> Result<Self> {
         let offsets = || view.moves.iter().map(|step| step.offset);
         let skew =
             (1..).find(|skew| offsets().all(|(down, right)| skew * down + right > 0)).unwrap_or(1);
-        let lags: Vec<_> = offsets()
-            .map(|(down, right)| ((skew * down + right) as usize, down as usize))
-            .collect();
-        let times = (1 + lags.iter().map(|lag| lag.0).max().unwrap_or(0)).next_power_of_two();
-        let band = view.rows.next_multiple_of(64).clamp(64, BAND);
-        let lines = times * lags.len() + Strips::CELLS / R::BITS * (view.steps.len() + 1);
-        let lanes: Vec<R> = lease.zeroed(MARGIN + lines * (MARGIN + band))?;
-        Ok(Front {
-            // A vector that straddles two cache lines is slow to store.
-            origin: MARGIN + lanes.as_ptr().align_offset(64) % MARGIN,
-            arriving: vec![0; lags.len()],
-            above: lease.zeroed(if view.rows > band { view.cols * lags.len() } else { 0 })?,
+        // A band has enough rows to spread the cost of a column, and few enough for the fastest cache.
+        let band = view.rows.next_multiple_of(64).clamp(64, if EXACT { 64 } else { 256 });
+        let routes = Lines::new(band);
+        let mut front = Front {
+            digits: 0,
             skew: skew as usize,
+            schedule: Round::schedule(view, skew, &routes),
+            above: Vec::new(),
+            masks: SlantedMasks::new(view, band, &mut lease)?,
             view,
-            modulus,
+            base,
             band,
-            lags,
-            lanes,
-            times,
-            _lease: lease,
-        })
+            routes,
+            lease,
+        };
+        (0..=usize::from(EXACT)).try_for_each(|_| front.add_digit())?;
+        Ok(front)
     }
 
-    fn cross(&mut self, level: Level, meter: &mut Meter<'_>) -> Result<u64> {
-        let (view, tally) = (self.view, Modulo(self.modulus));
-        let mut total = if view.stays { tally.one() } else { 0 };
+    #[cold]
+    fn add_digit(&mut self) -> Result<()> {
+        self.routes.add(self.schedule.len() * self.view.moves.len(), &mut self.lease)?;
+        let cols = if self.view.rows > self.band { self.view.cols } else { 0 };
+        self.above.push(self.lease.zeroed(cols * self.schedule[0].handed.len())?);
+        self.digits += 1;
+        Ok(())
+    }
+
+    fn cross(&mut self, level: Level, meter: &mut Meter<'_>) -> Result<BigUint> {
+        let (view, mut total) = (self.view, BigUint::ZERO);
         for top in (0..view.rows).step_by(self.band) {
-            let last_lane = (view.rows - top).min(self.band) - 1;
-            let is_last = top + self.band >= view.rows;
+            let rows = (view.rows - top).min(self.band);
+            let is_last = top + rows == view.rows;
             // Time is the first lane's column. It starts early, when the rows above reach column 0.
-            let end = (self.skew * last_lane + if is_last { view.goal_col } else { view.cols - 1 })
-                as isize;
-            self.lanes.fill(R::default());
-            (-2 * self.skew as isize..0).for_each(|time| self.pass_down(time));
+            let end = self.skew * (rows - 1) + if is_last { view.goal_col } else { view.cols - 1 };
+            self.routes.words_mut().fill(W::default());
+            (1..=2 * self.skew).rev().for_each(|early| self.pass_down(early.wrapping_neg()));
             for first in (0..=end).step_by(Strips::CELLS) {
-                meter.spend(8 * self.band * self.lags.len())?;
-                dispatch!(level, _ => self.read_masks(top, last_lane, first));
-                dispatch!(level, simd => {
-                    for time in first..(end + 1).min(first + Strips::CELLS as isize) {
-                        self.advance(simd, time);
-                        if top == 0 && time == view.start_col as isize {
-                            self.start(time);
-                        }
-                        self.pass_down(time);
-                    }
-                });
+                self.masks.read(level, view, (top, rows), (first, self.skew));
+                for first in (first..(end + 1).min(first + Strips::CELLS)).step_by(W::BITS) {
+                    meter.spend(W::BITS * self.digits * view.moves.len())?;
+                    let times = first..(end + 1).min(first + W::BITS);
+                    dispatch!(level, simd => self.run(simd, times, (top, rows)))?;
+                }
             }
-            for &index in view.last.iter().filter(|_| is_last) {
-                tally.add(&mut total, &self.lanes[self.arriving[index] + last_lane].into());
+            for digit in (0..self.digits).rev().filter(|_| is_last) {
+                let (routes, arriving) = (self.routes.words(), &self.round(end).arriving);
+                let line = |&index: &usize| arriving[index] as usize + digit * self.digit_words();
+                let routes = view.last.iter().map(|index| routes[line(index) + rows - 1].into());
+                total = routes.fold(total * self.base, |total, routes: u64| total + routes);
             }
         }
-        Ok(total)
+        total += u8::from(view.stays);
+        Ok(if EXACT { total } else { total % self.base })
     }
 
-    /// Where the routes that leave by a move at some time are.
     #[inline(always)]
-    fn leaving(&self, index: usize, time: isize) -> usize {
-        self.origin
-            + ((time as usize & (self.times - 1)) * self.lags.len() + index) * (MARGIN + self.band)
+    fn round(&self, time: usize) -> &Round {
+        &self.schedule[time & (self.schedule.len() - 1)]
     }
 
-    /// Where a kind of mask is for a stretch of times.
+    /// How far apart the digits of one number are.
     #[inline(always)]
-    fn masks(&self, kind: usize, stretch: usize) -> usize {
-        let line = self.times * self.lags.len() + stretch * (self.view.steps.len() + 1) + kind;
-        self.origin + line * (MARGIN + self.band)
+    fn digit_words(&self) -> usize {
+        self.routes.start(self.schedule.len() * self.view.moves.len()) - MARGIN
     }
 
-    fn start(&mut self, time: isize) {
+    #[inline(always)]
+    fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        times: Range<usize>,
+        (top, rows): (usize, usize),
+    ) -> Result<()> {
+        // The lanes that have reached the map, and have not been off it for so long that they hold only zeros.
+        let passed = times.start.saturating_sub(self.view.cols + self.schedule.len()) / self.skew;
+        let lanes = passed..rows.min(times.end / self.skew + 1);
+        for time in times {
+            if self.advance(simd, time, &lanes) {
+                self.add_digit()?;
+            }
+            if top == 0 && time == self.view.start_col {
+                self.start(time);
+            }
+            self.pass_down(time);
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, time: usize) {
         for (index, _) in self.view.moves.iter().enumerate().filter(|(_, step)| step.may_be_first) {
-            let at = self.leaving(index, time);
-            self.lanes[at] = R::low_bits(1 % self.modulus);
+            let at = self.round(time).sums[index].leaving as usize;
+            self.routes.words_mut()[at] = W::low_bits(1 % self.base);
         }
     }
 
-    /// Brings in the rows above the band, and saves the band's last rows in columns already read.
+    /// Brings the rows above the band into its margin, and saves its last rows in columns already read.
     #[inline(always)]
-    fn pass_down(&mut self, time: isize) {
-        let moves = self.lags.len();
-        for index in 0..moves {
-            for up in 1..1 + self.lags[index].1 {
-                let (at, col) = (self.leaving(index, time), time as usize);
-                let (read, saved) = (
-                    col.wrapping_add(self.skew * up),
-                    col.wrapping_sub(self.skew * (self.band - up)),
-                );
-                let entry = |col: usize| col.wrapping_mul(moves).wrapping_add(index);
-                self.lanes[at - up] =
-                    self.above.get(entry(read)).map_or(R::default(), |rows| rows[up - 1]);
-                if let Some(rows) = self.above.get_mut(entry(saved)) {
-                    rows[up - 1] = self.lanes[at + self.band - up];
+    fn pass_down(&mut self, time: usize) {
+        let (handed, digit_words) =
+            (&self.schedule[time & (self.schedule.len() - 1)].handed, self.digit_words());
+        for (way, &(line, up)) in handed.iter().enumerate() {
+            let entry = |col: usize| col.wrapping_mul(handed.len()).wrapping_add(way);
+            let read = entry(time.wrapping_add(self.skew * up));
+            let saved = entry(time.wrapping_sub(self.skew * (self.band - up)));
+            let (routes, mut at) = (self.routes.words_mut(), line as usize - up);
+            for above in &mut self.above[..if EXACT { self.digits } else { 1 }] {
+                routes[at] = above.get(read).copied().unwrap_or_default();
+                if let Some(saved) = above.get_mut(saved) {
+                    *saved = routes[at + self.band];
                 }
+                at += digit_words;
             }
         }
     }
 
-    /// Reads the map for the times from `first` on.
+    /// Counts the routes that leave each cell of the front. Says whether the counts need another digit.
     #[inline(always)]
-    fn read_masks(&mut self, top: usize, last_lane: usize, first: isize) {
-        let mut masks = vec![Strips::default(); self.view.steps.len() + 1];
-        let stride = self.masks(0, 1) - self.masks(0, 0);
-        for lane in 0..=last_lane {
-            self.view.read_masks(top + lane, first - (self.skew * lane) as isize, &mut masks);
-            for (kind, strips) in masks.iter().enumerate() {
-                let at = self.masks(kind, 0) + lane;
-                let words = &mut self.lanes[at..];
-                for stretch in 0..Strips::CELLS / R::BITS {
-                    let bit = stretch * R::BITS;
-                    words[stretch * stride] = R::low_bits(strips.0[bit / 64] >> (bit % 64));
+    fn advance<S: Simd>(&mut self, simd: S, time: usize, lanes: &Range<usize>) -> bool {
+        let (width, zero) =
+            (GROUP * W::Vector::<S>::LEN, W::Vector::<S>::splat(simd, W::default()));
+        let [base, bit] = [self.base - u64::from(EXACT), 1 << (time % W::BITS)].map(W::low_bits);
+        let (base, shift) = (W::Vector::<S>::splat(simd, base), self.base.ilog2());
+        let (digits, digit_words) = (if EXACT { self.digits } else { 1 }, self.digit_words());
+        let (routes, mut highest) = (self.routes.words_mut(), zero);
+        let groups = lanes.start / width..lanes.end.div_ceil(width);
+        let turning = self.masks.at(self.view.steps.len(), time);
+        // Combines each of a group of vectors with the one at the same place in some words.
+        macro_rules! with {
+            ($group:ident, $words:expr, $at:expr, |$ours:ident, $theirs:ident| $result:expr) => {
+                let line = $words[$at as usize..$at as usize + width].chunks_exact(width / GROUP);
+                for (slot, lanes) in $group.iter_mut().zip(line) {
+                    let ($ours, $theirs) = (*slot, W::Vector::<S>::from_slice(simd, lanes));
+                    *slot = $result;
                 }
-            }
+            };
         }
-    }
-
-    /// Counts the routes that leave each cell of the front.
-    #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S, time: isize) {
-        let (view, width) = (self.view, GROUP * R::Vector::<S>::LEN);
-        let [zero, modulus, bit] =
-            [0, self.modulus, 1 << (time as usize % R::BITS)].map(R::low_bits);
-        let (zero, modulus) =
-            (R::Vector::<S>::splat(simd, zero), R::Vector::<S>::splat(simd, modulus));
-        for (index, &(lag, up)) in self.lags.iter().enumerate() {
-            self.arriving[index] = self.leaving(index, time - lag as isize) - up;
-        }
-        let stretch = time as usize % Strips::CELLS / R::BITS;
-        let turning = self.masks(view.steps.len(), stretch);
-        for (index, step) in view.moves.iter().enumerate() {
-            let (legal, out) = (self.masks(step.step, stretch), self.leaving(index, time));
-            let Some(&first) = step.turning.first().or(step.always.first()) else {
+        for sum in &self.schedule[time & (self.schedule.len() - 1)].sums {
+            let Some((&first, terms)) = sum.terms.split_first() else {
                 // Only a first step takes this move, and its count must not outlive its time.
-                self.lanes[out] = R::default();
+                routes[sum.leaving as usize] = W::default();
                 continue;
             };
-            for lane in (0..self.band).step_by(width) {
-                let mut sums = [zero; GROUP];
-                // Combines each of the sums with the vector at the same place in a line.
-                macro_rules! with {
-                    ($line:expr, |$sum:ident, $vector:ident| $result:expr) => {
-                        let line = self.lanes[$line + lane..][..width].chunks_exact(width / GROUP);
-                        for (slot, lanes) in sums.iter_mut().zip(line) {
-                            let ($sum, $vector) = (*slot, R::Vector::<S>::from_slice(simd, lanes));
-                            *slot = $result;
-                        }
-                    };
-                }
-                with!(self.arriving[first], |_sum, term| term);
-                if !step.turning.is_empty() {
-                    for &index in &step.turning[1..] {
-                        with!(self.arriving[index], |sum, term| (sum + term)
-                            .min(sum + term - modulus));
+            let (turns, always) = terms.split_at(sum.turning.saturating_sub(1));
+            let legal = self.masks.at(sum.step, time);
+            for group in groups.clone() {
+                let lane = (group * width) as u32;
+                let [mut sums, mut carries] = [[zero; GROUP]; 2];
+                for digit in 0..digits {
+                    let routes = &mut routes[digit * digit_words + lane as usize..];
+                    macro_rules! add {
+                        ($terms:expr) => {
+                            for &term in $terms {
+                                with!(sums, routes, term, |sum, term| match EXACT {
+                                    true => sum + term,
+                                    false => (sum + term).min(sum + term - base),
+                                });
+                            }
+                        };
                     }
-                    with!(turning, |sum, words| (words & bit).simd_eq(zero).select(zero, sum));
+                    with!(sums, routes, first, |_sum, term| term);
+                    if sum.turning > 0 {
+                        add!(turns);
+                        with!(sums, turning, lane, |sum, words| (words & bit)
+                            .simd_eq(zero)
+                            .select(zero, sum));
+                    }
+                    add!(always);
+                    with!(sums, legal, lane, |sum, words| (words & bit)
+                        .simd_eq(zero)
+                        .select(zero, sum));
+                    let line = routes[sum.leaving as usize..sum.leaving as usize + width]
+                        .chunks_exact_mut(width / GROUP);
+                    for ((sum, carry), lanes) in sums.iter_mut().zip(&mut carries).zip(line) {
+                        if EXACT {
+                            (*sum, *carry) = ((*sum + *carry) & base, (*sum + *carry) >> shift);
+                        }
+                        sum.store_slice(lanes);
+                    }
                 }
-                for &index in &step.always[usize::from(step.turning.is_empty())..] {
-                    with!(self.arriving[index], |sum, term| (sum + term).min(sum + term - modulus));
-                }
-                with!(legal, |sum, words| (words & bit).simd_eq(zero).select(zero, sum));
-                for (sum, lanes) in sums
-                    .iter()
-                    .zip(self.lanes[out + lane..][..width].chunks_exact_mut(width / GROUP))
-                {
-                    sum.store_slice(lanes);
+                for sum in sums {
+                    highest |= sum;
                 }
             }
         }
+        EXACT && highest.simd_eq(zero).any_false()
     }
 }

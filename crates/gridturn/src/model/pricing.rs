@@ -34,8 +34,10 @@ pub(crate) struct Pricing {
     /// By stride: bounds on the cost of a whole step.
     least_steps: [Ticks; 3],
     dearest_step: Ticks,
-    /// The price of each bracket, or of 45° and of the knight's angle.
+    /// The price of each bracket, or of a wedge and of the knight's angle.
     turns: Vec<Ticks>,
+    /// The eighths of a circle in a wedge: two where all headings are straight, so that the tick is no finer than it must be.
+    wedge: i8,
     /// Added to every turn, where the number of turns is ranked.
     per_turn: Ticks,
 }
@@ -71,7 +73,8 @@ impl Pricing {
         let strides = &Stride::ALL[..=longest];
         let slanted =
             strides[1..].iter().map(|&stride| Amount { value: share(stride), exact: None });
-        let turns = turn_amounts(rules, longest == Stride::Knight as usize);
+        let wedge = if longest == Stride::Straight as usize { 2 } else { 1 };
+        let turns = turn_amounts(rules, wedge, longest == Stride::Knight as usize);
 
         let amounts: Vec<Amount> =
             [straight].into_iter().chain(slanted).chain(turns.iter().map(|turn| turn.0)).collect();
@@ -90,6 +93,7 @@ impl Pricing {
                 .iter()
                 .map(|(unit, times)| scale.ticks(unit).saturating_mul(*times))
                 .collect(),
+            wedge,
             per_turn: 0,
         };
         for (&stride, amount) in strides.iter().zip(&amounts) {
@@ -178,7 +182,10 @@ impl Pricing {
                 let part =
                     |times: i8, price: Ticks| i128::from(times) * price.min(1 << 124) as i128;
                 match self.turns[0] >> 124 {
-                    0 => (part(eighths, self.turns[0]) + part(knights, self.turns[1])) as Ticks,
+                    0 => {
+                        (part(eighths / self.wedge, self.turns[0]) + part(knights, self.turns[1]))
+                            as Ticks
+                    }
                     _ => Ticks::MAX,
                 }
             }
@@ -216,17 +223,19 @@ pub(crate) fn too_large() -> Error {
 }
 
 /// Each turn price as a multiple of an amount. Decimal brackets share one, so that they keep their ties.
-fn turn_amounts(rules: &Rules, knights: bool) -> Vec<(Amount, Ticks)> {
+fn turn_amounts(rules: &Rules, wedge: i8, knights: bool) -> Vec<(Amount, Ticks)> {
     let decimal = |price: f64| millionths(price, F64_SLACK);
     match &rules.turn_cost {
         &TurnCost::PerRightAngle(price) => {
-            let eighth =
-                Amount { value: price / 2.0, exact: decimal(price).map(|price| price * 1_000_000) };
+            let wedge = Amount {
+                value: price / 2.0 * f64::from(wedge),
+                exact: decimal(price).map(|price| price * 1_000_000 * wedge as u128),
+            };
             let knight = Amount {
                 value: if knights { price * (KNIGHT_DEGREES / 90.0) } else { 0.0 },
                 exact: None,
             };
-            vec![(eighth, 1), (knight, 1)]
+            vec![(wedge, 1), (knight, 1)]
         }
         TurnCost::Brackets(brackets) => {
             let common =

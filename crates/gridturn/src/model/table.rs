@@ -34,6 +34,8 @@ pub(crate) struct Table {
     /// For each state, the moves that lead into it, and those that lead out.
     pub into: Vec<Vec<usize>>,
     pub out: Vec<Vec<Link>>,
+    /// The least price of a turn that has one.
+    pub least_price: Ticks,
     /// For each phase, the move that enters it.
     move_of: Vec<usize>,
     /// Each phase with each state that may lead to it. A move does not tell which of its phases that is.
@@ -158,7 +160,9 @@ impl Table {
                 |(&phase, &index)| Some(Link { turn: end_turn(phase, pose, !backward)?, index });
             phases.iter().zip(&move_of).filter_map(link).collect()
         };
+        let prices = futures.iter().flatten().map(|link| link.turn.price);
         let mut table = Table {
+            least_price: prices.filter(|&price| price > 0).min().unwrap_or(Ticks::MAX),
             moves: move_phases.iter().map(new_move).collect(),
             into: vec![Vec::new(); state_phases.len()],
             out: vec![Vec::new(); state_phases.len()],
@@ -206,6 +210,29 @@ impl Table {
     /// The states in which a search may end in a pose with this heading.
     pub fn last(&self, heading: Option<Heading>) -> &[Link] {
         &self.last[self.place(heading)]
+    }
+
+    /// Whether a state may take for its own the cost of the `other` plus that turn, with no step between.
+    ///
+    /// That is so if the other can do whatever this one can, for no more than the turn on top. Arrivals
+    /// that cost more than turning on the spot are then dropped, and need not be passed on.
+    pub fn may_absorb(&self, state: usize, other: Link) -> bool {
+        let covers = |its: &Turn, ours: &Turn| {
+            its.price <= ours.price.saturating_add(other.turn.price)
+                && (!its.barred || ours.barred || other.turn.barred)
+        };
+        let turn_of =
+            |links: &[Link], index| Some(links.iter().find(|link| link.index == index)?.turn);
+        let moves = self.out[state]
+            .iter()
+            .map(|link| (link.turn, turn_of(&self.out[other.index], link.index)));
+        let ends = self
+            .last
+            .iter()
+            .filter_map(|links| Some((turn_of(links, state)?, turn_of(links, other.index))));
+        // With turns that cost nothing, a trace could go round and round in one cell.
+        other.turn.price > 0
+            && moves.chain(ends).all(|(ours, its)| its.is_some_and(|its| covers(&its, &ours)))
     }
 
     fn place(&self, heading: Option<Heading>) -> usize {

@@ -2,6 +2,7 @@
 
 use num_integer::Integer;
 
+use crate::lanes::{Level, dispatch};
 use crate::{Cell, Grid};
 
 /// How far an `f64` or an `f32` may lie from the decimal that it stands for, relative to it.
@@ -21,6 +22,12 @@ pub(super) fn millionths(value: f64, slack: f64) -> Option<u128> {
 /// casts, that takes one instruction on every CPU.
 pub(crate) const WHOLE: f64 = (1_u64 << 52) as f64;
 
+#[inline(always)]
+fn is_round(weight: f64) -> bool {
+    (weight < 1e6) & is_whole(weight * 1e3, F64_SLACK)
+}
+
+#[inline(always)]
 fn is_whole(value: f64, slack: f64) -> bool {
     (value + WHOLE - WHOLE - value).abs() <= slack * value
 }
@@ -51,7 +58,7 @@ pub(super) enum Quantum {
 
 impl WeightRange {
     pub fn of(grid: &Grid) -> WeightRange {
-        let (least, unit) = (f64::INFINITY, 0.0);
+        let (least, unit, level) = (f64::INFINITY, 0.0, Level::fastest());
         let mut range = WeightRange {
             least,
             least_above_zero: least,
@@ -64,9 +71,16 @@ impl WeightRange {
         for (row, weights) in
             grid.weights.iter().flat_map(|all| all.chunks(grid.cols())).enumerate()
         {
-            for (col, &weight) in weights.iter().enumerate() {
-                if grid.open.contains(Cell::new(row, col)) {
-                    range.add(weight);
+            for (first, weights) in (0..).step_by(64).zip(weights.chunks(64)) {
+                // A test of many weights vectorises, and most tell nothing new.
+                if dispatch!(level, _ => weights.iter().fold(true, |all, &weight| all & range.covers(weight)))
+                {
+                    continue;
+                }
+                for (col, &weight) in (first..).zip(weights) {
+                    if grid.open.contains(Cell::new(row, col)) {
+                        range.add(weight);
+                    }
                 }
             }
         }
@@ -74,6 +88,21 @@ impl WeightRange {
             range.add(1.0);
         }
         range
+    }
+
+    /// Whether to add this weight would surely change nothing.
+    #[inline(always)]
+    fn covers(&self, weight: f64) -> bool {
+        (weight >= self.least_above_zero)
+            & (weight <= self.ceiling)
+            & (self.has_round | !is_round(weight))
+            & (self.divisor.is_none() | self.divides(weight))
+    }
+
+    #[inline(always)]
+    fn divides(&self, weight: f64) -> bool {
+        // Past a billion the slack could hide a difference in the sixth place.
+        (weight <= 1e9) & is_whole(weight / self.unit, self.slack)
     }
 
     #[inline]
@@ -89,10 +118,9 @@ impl WeightRange {
             const FRACTION: u64 = (1 << 52) - 1;
             self.ceiling = f64::from_bits((weight.to_bits() + FRACTION) & !FRACTION).min(f64::MAX);
         }
-        self.has_round |= weight < 1e6 && is_whole(weight * 1e3, F64_SLACK);
-        // Past a billion the slack could hide a difference in the sixth place.
+        self.has_round |= is_round(weight);
         if let Some(divisor) = self.divisor
-            && (weight > 1e9 || !is_whole(weight / self.unit, self.slack))
+            && !self.divides(weight)
         {
             let decimal = millionths(weight, self.slack).or_else(|| {
                 self.slack = F32_SLACK;

@@ -4,10 +4,11 @@ use std::sync::PoisonError;
 
 use super::Journey;
 use crate::error::{Error, Result};
+use crate::lanes::Lane;
 use crate::model::Offset;
 use crate::pool::widening;
 use crate::router::End;
-use crate::search::{Lane, Plan, Task};
+use crate::search::{Plan, Task};
 use crate::watch::Meter;
 use crate::{Cell, Pose, Query, Route, Router};
 
@@ -60,9 +61,9 @@ impl Router {
         let starts = journey.starts.iter().map(|pose| pose.cell);
         let stays = starts.filter(|&cell| task.via.iter().all(|&other| other == cell));
         let leg = task.via.len();
-        let tiles = search.store.used().iter().filter(|tile| tile.place.leg as usize == leg);
+        let tiles = search.store.places().filter(|tile| tile.leg as usize == leg);
         let cells =
-            tiles.flat_map(|tile| (0..64).map(|at| tile.place.corner().shifted((at / 8, at % 8))));
+            tiles.flat_map(|tile| (0..64).map(move |at| tile.corner().shifted((at / 8, at % 8))));
         let ends_in = |&cell: &Cell| {
             search.endings(&self.model, leg, cell.into()).any(|(cost, _)| cost < T::INF)
         };

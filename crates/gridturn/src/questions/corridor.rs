@@ -2,10 +2,11 @@
 
 use super::Journey;
 use crate::error::{Error, Result};
+use crate::lanes::Lane;
 use crate::memory::Lease;
 use crate::model::Ticks;
 use crate::pool::widening;
-use crate::search::{Lane, Place, Plan, Reach, Search, Task};
+use crate::search::{Place, Plan, Reach, Search, Task};
 use crate::watch::Meter;
 use crate::{Algorithm, Cell, Margin, Pose, Query, Router, Stats};
 
@@ -105,9 +106,9 @@ impl Router {
         let floor = |place: Place| match start_tiles.binary_search(&Place { leg: 0, ..place }) {
             Ok(_) => 0,
             Err(_) => {
-                let tile =
-                    ahead.store.tile(Place { leg: task.via.len() as u32 - place.leg, ..place });
-                tile.map_or(Ticks::MAX, |tile| ahead.extremes(tile).0.ticks())
+                let costs =
+                    ahead.extremes(Place { leg: task.via.len() as u32 - place.leg, ..place });
+                costs.map_or(Ticks::MAX, |(least, _)| least.ticks())
             }
         };
         let via: Vec<Cell> = task.via.iter().rev().copied().collect();

@@ -7,12 +7,13 @@ use num_bigint::BigUint;
 use super::Journey;
 use crate::count::{Exact, Graph, Modulo, OneWayCount};
 use crate::error::{Error, Result};
+use crate::lanes::Lane;
 use crate::memory::Lease;
 use crate::model::Table;
 use crate::pool::widening;
 use crate::router::End;
 use crate::rules::check_modulus;
-use crate::search::{Lane, Plan, Reach, Task};
+use crate::search::{Plan, Reach, Task};
 use crate::watch::Meter;
 use crate::{Algorithm, CountQuery, Pose, Reason, Route, Router, Stats};
 
@@ -134,9 +135,9 @@ impl Router {
         if !query.cheapest
             && let Some(count) = OneWayCount::new(&self.model, journey.starts[0], journey.goals[0])
         {
-            return match modulus {
-                Some(modulus) => count.modulo(modulus, self.pool.level, lease, meter),
-                None => count.exactly(lease, meter),
+            return match modulus.is_none() && count.is_narrow() {
+                true => count.by_rows(lease, meter),
+                false => count.by_wavefront(modulus, self.pool.level, lease, meter),
             };
         }
         let (graph, stats) = self.route_graph(&journey, query.cheapest, meter)?;
@@ -181,7 +182,8 @@ impl Router {
     ) -> Result<Option<(Graph, Stats)>> {
         let task =
             Task { reach: Reach::Within(if cheapest { 0 } else { u128::MAX }), ..journey.task() };
-        let Some(search) = self.pool.search::<T>(&self.model, Plan::FORWARD, &task, meter)? else {
+        let plan = Plan { absorbs: false, ..Plan::FORWARD };
+        let Some(search) = self.pool.search::<T>(&self.model, plan, &task, meter)? else {
             return Ok(None);
         };
         let stats = search.stats(Algorithm::Sweep, meter.done);

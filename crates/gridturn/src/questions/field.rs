@@ -4,12 +4,13 @@ use std::sync::Mutex;
 use std::sync::PoisonError;
 
 use crate::error::{Error, Result};
-use crate::field_value::convert;
+use crate::field_value::Slots;
+use crate::lanes::Lane;
 use crate::memory::Lease;
 use crate::model::Ticks;
 use crate::pool::widening;
 use crate::router::End;
-use crate::search::{Lane, Place, Plan, Task};
+use crate::search::{Place, Plan, Task};
 use crate::watch::Meter;
 use crate::{Algorithm, FieldQuery, FieldValue, Heading, Pose, Router, Stats};
 
@@ -95,8 +96,8 @@ impl Router {
     pub fn field<V: FieldValue>(&self, query: &FieldQuery) -> Result<Field<V>> {
         let (mut field, _lease) = self.blank_field::<V>(query, false)?;
         let report = query.batch.watch.listener();
-        let store = &mut |at: usize, costs: &[f64]| convert(costs, &mut field.values[at..]);
-        field.stats = self.fill(query, field.ends.clone(), store, &mut Meter::new(&report))?;
+        let slots = &mut V::slots(&mut field.values);
+        field.stats = self.fill(query, field.ends.clone(), slots, &mut Meter::new(&report))?;
         Ok(field)
     }
 
@@ -117,8 +118,8 @@ impl Router {
         query.batch.spread(
             field.ends.iter().zip(field.values.chunks_mut(len)),
             |(&end, values), poll| {
-                let store = &mut |at: usize, costs: &[f64]| convert(costs, &mut values[at..]);
-                let stats = self.fill(query, vec![end], store, &mut Meter::new(&|_| poll()))?;
+                let slots = &mut V::slots(values);
+                let stats = self.fill(query, vec![end], slots, &mut Meter::new(&|_| poll()))?;
                 let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
                 *total = stats.with_work(stats.work() + total.work());
                 Ok(())
@@ -149,17 +150,17 @@ impl Router {
         let len = shape.iter().fold(1, |len: usize, &axis| len.saturating_mul(axis));
         let (values, lease) = self.pool.making_room(|| {
             let mut lease = Lease::new(&self.pool.budget);
-            Ok((lease.zeroed(len)?, lease))
+            lease.take::<V>(len)?;
+            Ok((V::zeroed(len).map_err(|_| lease.refusal())?, lease))
         })?;
         Ok((Field { shape, size, headings, ends, values, stats: Stats::NO_SEARCH }, lease))
     }
 
-    /// Only the storing is generic, so that a caller's crate never compiles the search again.
     fn fill(
         &self,
         query: &FieldQuery,
         ends: Vec<Pose>,
-        store: Store<'_>,
+        slots: &mut Slots<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<Stats> {
         let mut ends = self.open_only(ends);
@@ -180,7 +181,7 @@ impl Router {
             true => self.rules().headings().iter().copied().map(Some).collect(),
             false => vec![None],
         };
-        widening!(self.pool, plan, T => self.fill_in::<T>(plan, &task, &headings, store, meter))
+        widening!(self.pool, plan, T => self.fill_in::<T>(plan, &task, &headings, slots, meter))
     }
 
     fn fill_in<T: Lane>(
@@ -188,19 +189,13 @@ impl Router {
         plan: Plan,
         task: &Task<'_>,
         headings: &[Option<Heading>],
-        store: Store<'_>,
+        slots: &mut Slots<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Stats>> {
         let Some(mut search) = self.pool.search::<T>(&self.model, plan, task, meter)? else {
             return Ok(None);
         };
-        search.read_costs(&self.model, task, headings, &mut |row, costs| {
-            meter.spend(costs.len() / 8)?;
-            store(row * self.grid().cols() * headings.len(), costs)
-        })?;
+        search.read_costs(&self.model, task, headings, slots, meter)?;
         Ok(Some(search.stats(Algorithm::Sweep, meter.done)))
     }
 }
-
-/// Takes a run of costs, and the index in the field of the first.
-type Store<'a> = &'a mut dyn FnMut(usize, &[f64]) -> Result<()>;

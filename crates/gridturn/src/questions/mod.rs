@@ -10,10 +10,11 @@ mod route;
 use std::sync::PoisonError;
 
 use crate::error::{Error, Result};
+use crate::lanes::Lane;
 use crate::memory::Lease;
 use crate::regions::sealed_side;
 use crate::router::End;
-use crate::search::{Lane, Search, Task};
+use crate::search::{Search, Task};
 use crate::watch::Meter;
 use crate::{Cell, Pose, Query, Reason, Router, Stats};
 
@@ -85,18 +86,18 @@ impl Router {
         stats: Stats,
         meter: &mut Meter<'_>,
     ) -> Error {
-        let tiles = search.store.used();
-        if tiles.len() >= WORTH_REMEMBERING {
+        let tiles = search.store.places().len();
+        if tiles >= WORTH_REMEMBERING {
             let (stages, leg) = (
                 journey.stages(),
-                tiles.iter().map(|tile| tile.place.leg as usize).max().unwrap_or(0),
+                search.store.places().map(|place| place.leg as usize).max().unwrap_or(0),
             );
             let lease = || Lease::new(&self.pool.budget);
             // To remember is only a saving, so the answer stands if that is cut short.
             if let Ok(Some(cells)) = sealed_side(
                 &self.model,
                 [&stages[leg], &stages[leg + 1]],
-                64 * tiles.len(),
+                64 * tiles,
                 lease(),
                 meter,
             ) {

@@ -2,9 +2,10 @@
 
 use super::Journey;
 use crate::error::{Error, Result};
+use crate::lanes::Lane;
 use crate::pool::widening;
 use crate::rules::Minimize;
-use crate::search::{Lane, Plan, Task};
+use crate::search::{Plan, Task};
 use crate::watch::Meter;
 use crate::{Algorithm, Batch, Query, Reason, Route, Router};
 

@@ -1,176 +1,169 @@
 //! Where steps leave a tile: hands their costs to the neighbouring tiles.
 
 use fearless_simd::Simd;
+use prefetch_index::prefetch_index;
 
 use super::Search;
 use super::estimate::{Estimate, Turning};
-use super::kernel::shifted;
-use super::lanes::{Lane, Plane, Row};
 use super::passes::Passes;
-use super::store::Place;
+use super::store::{Place, Store};
 use crate::error::Result;
+use crate::lanes::{Lane, Line, Plane, Row};
 
 /// Eight cells of a neighbouring tile that steps lead into, all in one state.
 pub(super) struct Outlet<T> {
-    line: Line,
-    /// Whether the line runs across the rows of its state's plane, so that its cells lie apart.
+    cells: Cells,
+    /// How far the neighbour is in the store's index of places.
+    hop: isize,
+    /// Whether the cells run across the rows of their state's plane, and so lie apart.
     scattered: bool,
-    /// The passes that lead here, and those that read the state.
+    /// The passes that lead here, those that read the state, and the one to run first.
     passes: u64,
     readers: u64,
-    sources: Vec<Source>,
+    lead: u32,
     turning: Turning<T>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Line {
+struct Cells {
     state: usize,
     /// The neighbour, as a change of row and of column in tiles.
     toward: (i32, i32),
-    /// Whether the line is a column of the map, and its place in the tile.
+    /// Whether the cells are in a column of the map or in a row, and its place in the tile.
     down: bool,
     at: usize,
 }
 
-/// Some of the costs that one move left among the exits.
-#[derive(Clone, Copy)]
-struct Source {
-    pass: u64,
-    index: usize,
-    part: Part,
-}
-
-/// Rows and lanes are those of the move's pass.
-#[derive(Clone, Copy)]
-enum Part {
-    /// The steps from a row that come to the tile ahead, and the one that comes to the tile ahead and aside.
-    Front {
-        row: usize,
-        aside: isize,
-    },
-    Corner {
-        row: usize,
-        aside: isize,
-    },
-    /// The steps from the lane at one edge that come to the tile aside.
-    Side {
-        lane: usize,
-        ahead: isize,
-    },
-}
-
-/// The outlets of all passes. Moves into one state share theirs, which halves the work where turns are free.
-pub(super) fn outlets<T: Lane>(passes: &Passes<T>, estimate: &Estimate<T>) -> Vec<Outlet<T>> {
+/// Gives every stroke its outlets. Moves into one state share theirs, which halves the work where turns are free.
+pub(super) fn outlets<T: Lane>(
+    passes: &mut Passes<T>,
+    estimate: &Estimate<T>,
+    store: &Store<T>,
+) -> Vec<Outlet<T>> {
     let mut outlets: Vec<Outlet<T>> = Vec::new();
-    for (place, pass) in passes.list.iter().enumerate() {
-        let (state, sideways) = (pass.state, pass.feeds.sideways);
-        for stroke in &pass.strokes {
-            let (ahead, aside) = (stroke.ahead, stroke.aside);
-            let mut add = |part: Part, (ahead, aside): (isize, isize), at: usize| {
-                let toward = if sideways {
-                    (aside as i32, ahead as i32)
-                } else {
-                    (ahead as i32, aside as i32)
-                };
-                let is_side = matches!(part, Part::Side { .. });
-                let line = Line { state, toward, down: is_side != sideways, at };
-                let source = Source { pass: passes.bit(place), index: stroke.index, part };
-                let mut of_state =
-                    outlets.iter_mut().rev().take_while(|outlet| outlet.line.state == state);
-                match of_state.find(|outlet| outlet.line == line) {
-                    Some(shared) => {
-                        shared.sources.push(source);
+    for pass in &mut passes.list {
+        let (state, sideways, lead) = (pass.state, pass.feeds.sideways, pass.bit);
+        for (stroke, ahead) in pass.strokes.iter_mut().zip([1, -1]) {
+            let Some(stroke) = stroke else { continue };
+            for (way, aside) in stroke.ways.iter_mut().zip(-1..) {
+                if !pass.shape.goes((aside * ahead) as isize) {
+                    continue;
+                }
+                // The cells are `depth` rows or lanes into the neighbour.
+                let mut outlet = |(ahead, aside): (i32, i32), depth: usize| {
+                    let (is_side, inward) = (ahead == 0, if ahead == 0 { aside } else { ahead });
+                    let toward = if sideways { (aside, ahead) } else { (ahead, aside) };
+                    let at = if inward > 0 { depth } else { 7 - depth };
+                    let cells = Cells { state, toward, down: is_side != sideways, at };
+                    let others =
+                        outlets.iter().rev().take_while(|other| other.cells.state == state);
+                    if let Some(back) = others.into_iter().position(|other| other.cells == cells) {
+                        let at = outlets.len() - 1 - back;
+                        let shared = &mut outlets[at];
                         (shared.passes, shared.turning) =
-                            (shared.passes | source.pass, Turning::none());
+                            (shared.passes | 1 << lead, Turning::none());
+                        shared.lead = if is_side { shared.lead } else { lead };
+                        return at;
                     }
-                    None => outlets.push(Outlet {
-                        line,
+                    outlets.push(Outlet {
+                        cells,
+                        hop: store.hop(toward),
                         scattered: is_side != pass.crosswise,
-                        passes: source.pass,
+                        passes: 1 << lead,
                         readers: passes.readers[state],
-                        sources: vec![source],
-                        turning: estimate.turning[stroke.index],
-                    }),
+                        lead,
+                        turning: estimate.turning[way.index].seen_along(cells.down),
+                    });
+                    outlets.len() - 1
+                };
+                for depth in 0..pass.shape.reach() {
+                    stroke.fronts[depth] = outlet((ahead, 0), depth);
+                    if aside != 0 {
+                        way.corners[depth] = outlet((ahead, aside), depth);
+                        way.side = outlet((0, aside), 0);
+                    }
                 }
-            };
-            for row in (0..8_usize).filter(|row| row.wrapping_add_signed(ahead) >= 8) {
-                let next = row.wrapping_add_signed(ahead) % 8;
-                add(Part::Front { row, aside }, (ahead.signum(), 0), next);
-                if aside != 0 {
-                    add(Part::Corner { row, aside }, (ahead.signum(), aside), next);
-                }
-            }
-            if aside != 0 {
-                let lane = if aside > 0 { 7 } else { 0 };
-                add(Part::Side { lane, ahead }, (0, aside), 7 - lane);
             }
         }
     }
     outlets
 }
 
-impl Part {
+impl<T: Lane> Outlet<T> {
     #[inline(always)]
-    fn read<S: Simd, T: Lane>(self, simd: S, exit: &Plane<T>) -> T::Row<S> {
-        let (inf, exit) = (T::Row::all(simd, T::INF), &exit.0);
-        match self {
-            Part::Front { row, aside } => shifted(T::Row::load(simd, &exit[row % 8]), inf, aside),
-            Part::Corner { row, aside } => shifted(inf, T::Row::load(simd, &exit[row % 8]), aside),
-            Part::Side { lane, ahead } => {
-                let mut edge = T::Row::load(simd, &std::array::from_fn(|row| exit[row][lane % 8]));
-                for _ in 0..ahead.abs() {
-                    edge = shifted(edge, inf, ahead.signum());
-                }
-                edge
-            }
+    fn read<S: Simd>(&self, simd: S, planes: &[Plane<T>]) -> T::Row<S> {
+        let (plane, at) = (&planes[self.cells.state].0, self.cells.at % 8);
+        match self.scattered {
+            true => T::Row::load(simd, &std::array::from_fn(|row| plane[row][at])),
+            false => T::Row::load(simd, &plane[at]),
+        }
+    }
+
+    #[inline(always)]
+    fn write(&self, planes: &mut [Plane<T>], costs: [T; 8]) {
+        let (plane, at) = (&mut planes[self.cells.state].0, self.cells.at % 8);
+        match self.scattered {
+            true => plane.iter_mut().zip(costs).for_each(|(row, cost)| row[at] = cost),
+            false => plane[at] = costs,
         }
     }
 }
 
 impl<T: Lane> Search<T> {
+    /// Has the cells that a tile's outlets lead to brought into the cache while it is settled.
+    #[inline(always)]
+    pub(super) fn prefetch_neighbours(&self, place: Place) {
+        let home = self.store.index(place);
+        for Outlet { cells, hop, scattered, .. } in &self.outlets {
+            let plane = &self.store.costs_at(home.wrapping_add_signed(*hop))[cells.state].0;
+            match scattered {
+                true => plane.iter().for_each(|row| prefetch_index(row, cells.at)),
+                false => prefetch_index(plane, cells.at),
+            }
+        }
+    }
+
     /// Offers the steps that left a tile, in the passes that `ran`, to its neighbours. Queues those that gain.
     #[inline(always)]
     pub(super) fn spread<S: Simd>(&mut self, simd: S, from: Place, ran: u64) -> Result<()> {
-        let (inf, aim) = (T::Row::<S>::all(simd, T::INF), self.aims.get(from.leg as usize));
-        for outlet in self.outlets.iter().filter(|outlet| outlet.passes & ran != 0) {
-            let mut costs = inf;
-            for source in outlet.sources.iter().filter(|source| source.pass & ran != 0) {
-                costs = costs.lesser(source.part.read(simd, &self.exits[source.index]));
+        let Search { store, queue, estimate, .. } = self;
+        let (outlets, gains) = (&self.outlets[..], &mut self.gains[..]);
+        let (home, aim) = (store.index(from), self.aims.get(from.leg as usize));
+        // No branch here hangs on a cost, so the neighbours are fetched from memory together.
+        let mut gained = 0;
+        for (at, (outlet, exit)) in outlets.iter().zip(&mut self.exits).enumerate() {
+            if outlet.passes & ran != 0 {
+                // A hop off the map leads to some other tile, but no step does.
+                let known = outlet.read(simd, store.costs_at(home.wrapping_add_signed(outlet.hop)));
+                let costs = T::Row::load(simd, &exit.0);
+                (gains[gained], *exit) = ((at, Line(costs.lanes())), Line([T::INF; 8]));
+                gained += usize::from(costs.any_below(known));
             }
-            if !costs.any_below(inf) {
-                continue;
-            }
-            // A finite cost comes from a legal step, so the tile is on the map.
-            let Line { state, toward: (rows, cols), down, at } = outlet.line;
+        }
+        for (at, exit) in &gains[..gained] {
+            let (outlet, costs) = (&outlets[*at], T::Row::load(simd, &exit.0));
+            let Cells { toward: (rows, cols), down, at, .. } = outlet.cells;
             let place = Place {
                 row: from.row.wrapping_add_signed(rows),
                 col: from.col.wrapping_add_signed(cols),
                 ..from
             };
-            let slot = self.store.touch(place)?;
-            let tile = &mut self.store.tiles[slot];
-            let (plane, at) = (&mut tile.planes[state].0, at % 8);
-            let known = match outlet.scattered {
-                true => T::Row::load(simd, &std::array::from_fn(|row| plane[row][at])),
-                false => T::Row::load(simd, &plane[at]),
-            };
-            if !costs.any_below(known) {
-                continue;
-            }
-            let least = costs.lesser(known).lanes();
-            match outlet.scattered {
-                true => plane.iter_mut().zip(least).for_each(|(row, cost)| row[at] = cost),
-                false => plane[at] = least,
-            }
+            self.ground.prefetch(place);
+            let slot = store.touch(place, home.wrapping_add_signed(outlet.hop))?;
+            let (tile, planes) = (&mut store.tiles[slot], store.planes.get_mut(slot));
+            let known = outlet.read(simd, planes);
+            outlet.write(planes, costs.lesser(known).lanes());
             tile.pending |= outlet.readers;
             let mut keys = costs;
             if let Some(aim) = aim {
-                let first =
-                    place.corner().shifted(if down { (0, at as isize) } else { (at as isize, 0) });
-                keys = keys + self.estimate.along_line(simd, aim, first, down, &outlet.turning);
+                let (along, off) =
+                    if down { (place.row, place.col) } else { (place.col, place.row) };
+                let first = (8 * along as i32, 8 * off as i32 + at as i32);
+                keys = keys + estimate.along_line(simd, aim, first, down, &outlet.turning);
             }
             let key = costs.if_below(known, keys, T::Row::all(simd, T::MAX)).least();
-            self.queue.push(&mut self.store, aim, slot, key);
+            tile.lead = if key < tile.key { outlet.lead } else { tile.lead };
+            tile.wait(queue, slot, key);
         }
         Ok(())
     }

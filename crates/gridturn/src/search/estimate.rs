@@ -7,8 +7,8 @@ use std::collections::BinaryHeap;
 
 use fearless_simd::Simd;
 
-use super::lanes::{Lane, Row};
 use crate::heading::Stride;
+use crate::lanes::{Lane, Row};
 use crate::model::{Pricing, Table, Ticks};
 use crate::{Cell, Heading};
 
@@ -47,6 +47,8 @@ impl<T: Lane> Aim<T> {
 pub(crate) struct Estimate<T> {
     /// The distance is the greater of `a × longer side + b × shorter side` for these two `(a, b)`.
     facets: [(T, T); 2],
+    /// Without knight steps the two are the same.
+    has_knights: bool,
     /// For each move, what may lie ahead of a route that has just taken it.
     pub turning: Vec<Turning<T>>,
 }
@@ -63,6 +65,11 @@ impl<T: Lane> Turning<T> {
     /// A bound that holds after any move.
     pub fn none() -> Self {
         Turning { step: (0, 0), aside: 0.into(), back: 0.into() }
+    }
+
+    /// The same with its step given along and off a column, if `down`, or else a row.
+    pub fn seen_along(self, down: bool) -> Self {
+        Turning { step: if down { self.step } else { (self.step.1, self.step.0) }, ..self }
     }
 }
 
@@ -99,7 +106,7 @@ impl<T: Lane> Estimate<T> {
                 back: bound(back),
             }
         });
-        Estimate { facets, turning: turning.collect() }
+        Estimate { facets, has_knights: has(Stride::Knight), turning: turning.collect() }
     }
 
     /// The bound for a route in any state.
@@ -122,13 +129,16 @@ impl<T: Lane> Estimate<T> {
         self.distance(aim, cell).plus(turns)
     }
 
-    /// [`Estimate::after`] for the eight cells that run from `first` along a row or, if `down`, a column.
+    /// [`Estimate::after`] for eight cells in a column, if `down`, or else in a row.
+    ///
+    /// The sums are the same with rows and columns swapped, so the `first` cell and the turning are
+    /// given along that line and off it.
     #[inline(always)]
     pub fn along_line<S: Simd>(
         &self,
         simd: S,
         aim: &Aim<T>,
-        first: Cell,
+        first: (i32, i32),
         down: bool,
         turning: &Turning<T>,
     ) -> T::Row<S> {
@@ -137,28 +147,25 @@ impl<T: Lane> Estimate<T> {
                 T::Row::<S>::all(simd, $value.into())
             };
         }
-        // The sums are the same with rows and columns swapped, so name them by the line: along and off.
-        let Turning { step: (rows, cols), aside, back } = *turning;
-        let (to_row, to_col) = aim.offset_from(first);
-        let (at, (low, high), step, off, step_off) = match down {
-            true => (first.row as i32, aim.spans[0], rows, to_col, cols),
-            false => (first.col as i32, aim.spans[1], cols, to_row, rows),
-        };
-        let (zero, lanes) = (all!(0), T::Row::load(simd, &[0, 1, 2, 3, 4, 5, 6, 7].map(T::from)));
-        let along =
-            (all!(low - at) - lanes).greater(zero) - (lanes - all!(high - at)).greater(zero);
-        let (gap, gap_off) = (along.greater(zero - along), all!(off.abs()));
+        let zero = all!(0);
+        let along = all!(first.0) + T::Row::load(simd, &[0, 1, 2, 3, 4, 5, 6, 7].map(T::from));
+        let (off, spans) =
+            (all!(first.1), [aim.spans[usize::from(!down)], aim.spans[usize::from(down)]]);
+        let along = along.greater(all!(spans[0].0)).lesser(all!(spans[0].1)) - along;
+        let off = off.greater(all!(spans[1].0)).lesser(all!(spans[1].1)) - off;
+        let (gap, gap_off) = (along.greater(zero - along), off.greater(zero - off));
         let (long, short) = (gap.greater(gap_off), gap.lesser(gap_off));
-        let [near, far] = self.facets;
+        let [near, far] = &self.facets;
         let mut bound = long * all!(near.0) + short * all!(near.1);
-        if near != far {
+        if self.has_knights {
             bound = bound.greater(long * all!(far.0) + short * all!(far.1));
         }
-
-        if aside.max(back) > 0.into() && aim.bounds_turns((rows, cols)) {
-            let cross = along * all!(step_off) - all!(off * step);
-            let aside = zero.if_below(cross.greater(zero - cross), all!(aside), zero);
-            let back = (along * all!(step)).if_below(all!(-off * step_off), all!(back), zero);
+        let Turning { step, aside, back } = turning;
+        if (*aside | *back) > 0.into() && aim.bounds_turns(*step) {
+            let cross = along * all!(step.1) - off * all!(step.0);
+            let aside = zero.if_below(cross.greater(zero - cross), all!(*aside), zero);
+            let back =
+                (along * all!(step.0) + off * all!(step.1)).if_below(zero, all!(*back), zero);
             bound = bound + aside.greater(back);
         }
         (bound + all!(aim.beyond)).lesser(all!(T::INF))

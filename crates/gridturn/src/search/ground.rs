@@ -5,13 +5,15 @@
 use std::sync::Arc;
 
 use fearless_simd::Simd;
+use prefetch_index::prefetch_index;
 
-use super::lanes::{Lane, Plane, Row};
+use super::arena::Arena;
 use super::passes::is_sideways;
 use super::store::Place;
 use crate::Cell;
 use crate::error::Result;
 use crate::heading::Stride;
+use crate::lanes::{Lane, Plane, Row};
 use crate::memory::{Budget, Lease};
 use crate::model::{Model, Pricing, Step, WHOLE};
 
@@ -19,8 +21,8 @@ use crate::model::{Model, Pricing, Step, WHOLE};
 /// round. That holds a search's front, and keeps the memory from growing with the map.
 const WINDOW: usize = 64;
 
-/// A tile's record has one mask for each step, after these: whether it is filled in, and the
-/// cells that allow turning, upright and transposed.
+/// A tile's record has one mask for each step, after these: whether it is filled in and whether it
+/// has a diagonal step, and the cells that allow turning, upright and transposed.
 const HEADER: usize = 3;
 
 pub(crate) struct Ground<T> {
@@ -28,21 +30,23 @@ pub(crate) struct Ground<T> {
     tile_cols: usize,
     /// A mask has a byte for each row.
     masks: Vec<[u8; 8]>,
-    /// The step costs of every tile of a map without weights.
-    uniform: Vec<Plane<T>>,
-    weighted: Vec<Priced<T>>,
+    /// Step costs, a plane for each step. The first are those of every tile of a map without weights.
+    costs: Arena<T>,
+    weighted: Vec<Priced>,
     lease: Lease,
 }
 
-#[derive(Clone)]
-struct Priced<T> {
-    corner: Option<Cell>,
-    planes: Vec<Plane<T>>,
+/// A place in the window: the tile whose costs it has, and where they are once it has had any.
+#[derive(Clone, Default)]
+struct Priced {
+    place: Option<(u32, u32)>,
+    item: usize,
 }
 
 /// One tile's ground. A step's mask and costs are by the cell that it leaves, transposed if it is sideways.
 pub(crate) struct Patch<'a, T> {
     pub turning: [u64; 2],
+    pub has_diagonals: bool,
     pub legal: &'a [[u8; 8]],
     pub costs: &'a [Plane<T>],
 }
@@ -57,18 +61,55 @@ impl<T: Lane> Ground<T> {
         let mut lease = Lease::new(budget);
         let (tile_rows, tile_cols) = (model.grid.rows().div_ceil(8), model.grid.cols().div_ceil(8));
         let masks = lease.zeroed(tile_rows * tile_cols * (HEADER + steps.len()))?;
-        let cost =
-            |step: &Step| Plane::filled(T::clamped(pricing.least_step(step.heading.stride())));
-        let uniform = steps.iter().map(cost).collect();
         let kept = if model.grid.has_weights() { tile_rows.min(WINDOW) * WINDOW } else { 0 };
-        let weighted = vec![Priced { corner: None, planes: Vec::new() }; kept];
-        Ok(Ground { steps, tile_cols, masks, uniform, weighted, lease })
+        let mut costs = Arena::new(steps.len(), kept.clamp(1, tile_rows * tile_cols));
+        let uniform = costs.push(&mut lease)?;
+        for (plane, step) in costs.get_mut(uniform).iter_mut().zip(&steps) {
+            *plane = Plane::filled(T::clamped(pricing.least_step(step.heading.stride())));
+        }
+        Ok(Ground {
+            steps,
+            tile_cols,
+            masks,
+            costs,
+            weighted: vec![Priced::default(); kept],
+            lease,
+        })
     }
 
+    #[inline(always)]
     fn record(&self, place: Place) -> std::ops::Range<usize> {
         let len = HEADER + self.steps.len();
         let start = (place.row as usize * self.tile_cols + place.col as usize) * len;
         start..start + len
+    }
+
+    /// Has a tile's masks brought into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, place: Place) {
+        let record = self.record(place);
+        prefetch_index(&self.masks, record.start);
+        prefetch_index(&self.masks, record.end - 1);
+    }
+
+    /// Has a tile's step costs brought into the cache, or the weights that they will be made from.
+    #[inline(always)]
+    pub fn prefetch_costs(&self, model: &Model, place: Place) {
+        let (Some(priced), Some(weights)) =
+            (self.weighted.get(Self::shelf(place)), &model.grid.weights)
+        else {
+            return;
+        };
+        Plane::prefetch(self.costs.get(priced.item));
+        if priced.place != Some((place.row, place.col)) {
+            for down in -2..10 {
+                let Cell { row, col } = place.corner().shifted((down, -2));
+                let first = row.wrapping_mul(model.grid.cols()).wrapping_add(col);
+                for along in [0, 6, 11] {
+                    prefetch_index(&**weights, first.wrapping_add(along));
+                }
+            }
+        }
     }
 
     fn shelf(place: Place) -> usize {
@@ -84,7 +125,7 @@ impl<T: Lane> Ground<T> {
                 let record = self.record(place);
                 self.masks[record.start] = [0; 8];
                 if let Some(priced) = self.weighted.get_mut(Self::shelf(place)) {
-                    priced.corner = None;
+                    priced.place = None;
                 }
             }
         }
@@ -103,58 +144,56 @@ impl<T: Lane> Ground<T> {
         if record[0] == [0; 8] {
             fill_masks(model, &self.steps, corner, record);
         }
-        let costs = match self.weighted.get_mut(Self::shelf(place)) {
-            None => &self.uniform,
-            Some(priced) => {
-                if priced.corner != Some(corner) {
-                    if priced.planes.is_empty() {
-                        priced.planes =
-                            self.lease.filled(self.steps.len(), Plane::filled(T::INF))?;
-                    }
-                    simd.vectorize(
-                        #[inline(always)]
-                        || {
-                            fill_costs(
-                                simd,
-                                model,
-                                pricing,
-                                &self.steps,
-                                corner,
-                                &mut priced.planes,
-                            )
-                        },
-                    );
-                    priced.corner = Some(corner);
+        let mut item = 0;
+        if let Some(priced) = self.weighted.get_mut(Self::shelf(place)) {
+            if priced.place != Some((place.row, place.col)) {
+                if priced.item == 0 {
+                    priced.item = self.costs.push(&mut self.lease)?;
                 }
-                &priced.planes
+                let planes = self.costs.get_mut(priced.item);
+                simd.vectorize(
+                    #[inline(always)]
+                    || fill_costs(simd, model, pricing, &self.steps, corner, planes),
+                );
+                priced.place = Some((place.row, place.col));
             }
-        };
+            item = priced.item;
+        }
         Ok(Patch {
             turning: [record[1], record[2]].map(u64::from_le_bytes),
+            has_diagonals: record[0][1] != 0,
             legal: &record[HEADER..],
-            costs,
+            costs: self.costs.get(item),
         })
     }
 }
 
 /// The cells of a tile that allow turning, upright and transposed.
+#[inline]
 pub(crate) fn turning(model: &Model, corner: Cell) -> [u64; 2] {
-    let turning = !model.grid.no_turn.as_ref().map_or(0, |cells| cells.block(corner));
+    let Some(cells) = &model.grid.no_turn else { return [u64::MAX; 2] };
+    let turning = !cells.block(corner);
     [turning, transposed(turning)]
 }
 
 #[inline(never)]
 fn fill_masks(model: &Model, steps: &[Step], corner: Cell, record: &mut [[u8; 8]]) {
-    record[0] = [1; 8];
+    let mut has_diagonals = false;
     record[1..HEADER].copy_from_slice(&turning(model, corner).map(u64::to_le_bytes));
     let open = model.open().surroundings(corner);
     for (mask, &step) in record[HEADER..].iter_mut().zip(steps) {
-        let legal = model.legal(step, |bits, at| match std::ptr::eq(bits, model.open()) {
-            true => open.block(at),
-            false => bits.block(corner.shifted(at)),
-        });
+        let legal = model.legal(
+            step,
+            #[inline(always)]
+            |bits, at| match std::ptr::eq(bits, model.open()) {
+                true => open.block(at),
+                false => bits.block(corner.shifted(at)),
+            },
+        );
         *mask = if is_sideways(step.heading) { transposed(legal) } else { legal }.to_le_bytes();
+        has_diagonals |= legal != 0 && step.heading.stride() == Stride::Diagonal;
     }
+    record[0] = [1, u8::from(has_diagonals), 0, 0, 0, 0, 0, 0];
 }
 
 /// Transposes 8×8 bits by swapping the corners of ever larger squares.

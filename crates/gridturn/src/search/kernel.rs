@@ -3,39 +3,82 @@
 use fearless_simd::Simd;
 
 use super::ground::Patch;
-use super::lanes::{Lane, Plane, Row, Rows};
-use super::passes::{Feed, Feeds, Pass, Passes};
+use super::passes::{Feed, Feeds, Pass, Passes, Shape, Stroke};
+use crate::lanes::{Lane, Line, Plane, Row, Rows};
 
-/// Runs the `pending` passes, and those that they wake, until nothing changes. Returns those that ran.
-///
-/// The costs of steps that leave the tile are put in `exits`, by move and by the cell that they
-/// leave. One more plane follows them as scratch space.
+/// What a visit works on.
+pub(crate) struct Visit<'a, T> {
+    pub patch: Patch<'a, T>,
+    pub planes: &'a mut [Plane<T>],
+    /// For each outlet, the least costs of the steps that leave the tile by it.
+    pub exits: &'a mut [Line<T>],
+}
+
+/// Runs the `pending` passes from the `lead` on, and those that they wake, until nothing changes.
+/// Returns those that ran.
 #[inline(always)]
 pub(crate) fn settle<S: Simd, T: Lane>(
     simd: S,
     passes: &Passes<T>,
-    patch: &Patch<'_, T>,
-    planes: &mut [Plane<T>],
-    exits: &mut [Plane<T>],
-    mut pending: u64,
+    visit: &mut Visit<'_, T>,
+    (mut pending, lead): (u64, u32),
 ) -> u64 {
-    let (turned, exits) = exits.split_last_mut().expect("there is a scratch plane");
-    let (mut ran, mut bit) = (0, 0);
+    let (mut ran, mut bit) = (0, lead);
     while pending != 0 {
         // Going round in order lets a cost pass through a chain of states in one round.
         bit = (bit + pending.rotate_right(bit).trailing_zeros()) % 64;
         pending &= !(1 << bit);
         ran |= 1 << bit;
-        for pass in &passes.list[passes.of_bit(bit)] {
-            if run(simd, pass, patch, planes, exits, turned) {
-                pending |= pass.wakes;
+        for pass in &passes.list[passes.first_of(bit)..] {
+            pending |= run_by_kind(simd, pass, visit);
+            if !pass.shares_bit {
+                break;
             }
         }
     }
     ran
 }
 
-/// For each cell, the least of the feeds with their prices, and at most `INF`.
+/// Runs a pass by a copy of the loops in which its kind is a constant.
+#[inline(always)]
+fn run_by_kind<S: Simd, T: Lane>(simd: S, pass: &Pass<T>, visit: &mut Visit<'_, T>) -> u64 {
+    // A fan is just a straight pass on a tile without diagonal steps, as among one-cell corridors.
+    let is_flat = pass.shape == Shape::Fan && !visit.patch.has_diagonals;
+    let kind = (if is_flat { Shape::Straight } else { pass.shape }, pass.absorbs);
+    macro_rules! copies {
+        ($($shape:ident),*) => {
+            match kind {
+                (Shape::Fan, _) => apart(simd, pass, visit, || (Shape::Fan, true)),
+                $(
+                    (Shape::$shape, true) => apart(simd, pass, visit, || (Shape::$shape, true)),
+                    (Shape::$shape, false) => apart(simd, pass, visit, || (Shape::$shape, false)),
+                )*
+            }
+        };
+    }
+    // Lanes that are too wide for vectors would gain little.
+    if const { T::BITS == 128 } {
+        apart(simd, pass, visit, move || kind)
+    } else {
+        copies!(Straight, Down, Up, KnightDown, KnightUp)
+    }
+}
+
+/// Each copy is a function of its own, because as one they take the compiler many minutes.
+#[inline(never)]
+fn apart<S: Simd, T: Lane>(
+    simd: S,
+    pass: &Pass<T>,
+    visit: &mut Visit<'_, T>,
+    kind: impl FnOnce() -> (Shape, bool),
+) -> u64 {
+    simd.vectorize(
+        #[inline(always)]
+        move || run(simd, pass, kind(), visit),
+    )
+}
+
+/// For each cell, the least of the feeds with their prices. It may pass `INF`.
 #[inline(always)]
 pub(crate) fn gather<S: Simd, T: Lane>(
     simd: S,
@@ -44,131 +87,168 @@ pub(crate) fn gather<S: Simd, T: Lane>(
     turning: [u64; 2],
 ) -> Rows<S, T> {
     let mut rows = [T::Row::all(simd, T::INF); 8];
-    if !feeds.across.is_empty() {
-        take_least(simd, &mut rows, &feeds.across, planes, turning[usize::from(!feeds.sideways)]);
+    if let [first, rest @ ..] = &feeds.across[..] {
+        let turning = if feeds.sideways { turning[0] } else { turning[1] };
+        rows = turned(simd, first, planes, turning);
+        for feed in rest {
+            take_least::<S, T>(&mut rows, turned(simd, feed, planes, turning));
+        }
         rows = T::Row::transposed(rows);
     }
-    take_least(simd, &mut rows, &feeds.along, planes, turning[usize::from(feeds.sideways)]);
+    for feed in &feeds.along {
+        let turning = if feeds.sideways { turning[1] } else { turning[0] };
+        take_least::<S, T>(&mut rows, turned(simd, feed, planes, turning));
+    }
+    rows
+}
+
+/// A feed's costs with its price. They may pass `INF`.
+#[inline(always)]
+fn turned<S: Simd, T: Lane>(
+    simd: S,
+    feed: &Feed<T>,
+    planes: &[Plane<T>],
+    turning: u64,
+) -> Rows<S, T> {
+    let (price, mut rows) = (T::Row::all(simd, feed.price), planes[feed.state].load(simd, false));
+    for row in &mut rows {
+        *row = *row + price;
+    }
+    if feed.barred && turning != u64::MAX {
+        // Or the compiler prepares the gates for every tile, though most allow turning everywhere.
+        for (row, allowed) in rows.iter_mut().zip(std::hint::black_box(turning).to_le_bytes()) {
+            *row = *row | T::Row::load(simd, T::gates().row(allowed));
+        }
+    }
     rows
 }
 
 #[inline(always)]
-fn take_least<S: Simd, T: Lane>(
-    simd: S,
-    rows: &mut Rows<S, T>,
-    feeds: &[Feed<T>],
-    planes: &[Plane<T>],
-    turning: u64,
-) {
-    // Most tiles allow turning everywhere, and get a loop that does not even prepare for the gates.
-    if turning == u64::MAX {
-        for feed in feeds {
-            let price = T::Row::all(simd, feed.price);
-            for (row, costs) in rows.iter_mut().zip(&planes[feed.state].0) {
-                *row = row.lesser(T::Row::load(simd, costs) + price);
-            }
-        }
-        return;
-    }
-    for feed in feeds {
-        let (price, allowed) =
-            (T::Row::all(simd, feed.price), if feed.barred { turning } else { u64::MAX });
-        for (at, (row, costs)) in rows.iter_mut().zip(&planes[feed.state].0).enumerate() {
-            let gate = T::Row::load(simd, T::gates().row(allowed.to_le_bytes()[at]));
-            *row = row.lesser((T::Row::load(simd, costs) + price) | gate);
-        }
+fn take_least<S: Simd, T: Lane>(rows: &mut Rows<S, T>, others: Rows<S, T>) {
+    for (row, other) in rows.iter_mut().zip(others) {
+        *row = row.lesser(other);
     }
 }
 
-/// Runs one pass, and says whether it lowered a cost.
+/// Runs one pass, and gives the passes that it wakes.
 #[inline(always)]
 fn run<S: Simd, T: Lane>(
     simd: S,
     pass: &Pass<T>,
-    patch: &Patch<'_, T>,
-    planes: &mut [Plane<T>],
-    exits: &mut [Plane<T>],
-    turned: &mut Plane<T>,
-) -> bool {
-    let mut starts = gather(simd, &pass.feeds, planes, patch.turning);
-    if pass.crosswise {
-        turned.store(planes[pass.state].load(simd, true), false);
-    }
-    let own = if pass.crosswise { &mut *turned } else { &mut planes[pass.state] };
+    (shape, absorbs): (Shape, bool),
+    Visit { patch, planes, exits }: &mut Visit<'_, T>,
+) -> u64 {
     let (zero, inf) = (T::Row::all(simd, 0.into()), T::Row::all(simd, T::INF));
-    if pass.repeats {
-        for (start, own) in starts.iter_mut().zip(&own.0) {
-            *start = start.lesser(T::Row::load(simd, own));
+    let fed = gather(simd, &pass.feeds, planes, patch.turning);
+    let plane = &mut planes[pass.state];
+    // A copy that is sure to be made can stay in registers.
+    let (is_copied, mut copy) = (absorbs || pass.crosswise, None);
+    let own = match is_copied {
+        true => {
+            let mut rows = plane.load(simd, pass.crosswise);
+            if absorbs {
+                take_least::<S, T>(&mut rows, fed);
+            }
+            copy.insert(Plane::of::<S>(rows))
         }
-    }
-    let (mut arrivals, brake) = ([inf; 8], if pass.repeats { zero } else { inf });
-    for stroke in &pass.strokes {
-        let (ground, exit) =
-            ((&patch.legal[stroke.step], &patch.costs[stroke.step]), &mut exits[stroke.index]);
-        // Each common shape gets its own copy of the loop, in which the shape is a constant.
-        macro_rules! by_shape {
-            ($($shape:tt),*) => {
-                match (stroke.ahead, stroke.aside) {
-                    (1, 0) if pass.repeats => advance(simd, (1, 0), &starts, zero, &mut arrivals, ground, exit),
-                    (-1, 0) if pass.repeats => advance(simd, (-1, 0), &starts, zero, &mut arrivals, ground, exit),
-                    $($shape => advance(simd, $shape, &starts, brake, &mut arrivals, ground, exit),)*
-                    (2, aside) => advance(simd, (2, aside), &starts, brake, &mut arrivals, ground, exit),
-                    (_, aside) => advance(simd, (-2, aside), &starts, brake, &mut arrivals, ground, exit),
-                }
-            };
+        false => &mut *plane,
+    };
+    let fed = (!absorbs).then_some((&fed, if pass.repeats { zero } else { inf }));
+    let mut woken = 0;
+    unrolled!(back in [0, 1] {
+        if let Some(stroke) = &pass.strokes[back] {
+            let gain = advance(simd, (shape, 1 - 2 * back as isize), stroke, own, fed, patch, exits);
+            // To go there and back again along a line gains nothing, but a fan can zigzag.
+            let wakes = pass.wakes | u64::from(shape == Shape::Fan && back == 1) << pass.bit;
+            woken |= if zero.any_below(gain) { wakes } else { 0 };
         }
-        by_shape!((1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1));
+    });
+    if let Some(copy) = &copy {
+        plane.store(copy.load(simd, false), pass.crosswise);
     }
-    let mut gain = zero;
-    for (lanes, arrival) in own.0.iter_mut().zip(&arrivals) {
-        let known = T::Row::load(simd, lanes);
-        let least = known.lesser(*arrival);
-        (gain, *lanes) = (gain | (known ^ least), least.lanes());
-    }
-    let lowered = zero.any_below(gain);
-    if pass.crosswise && lowered {
-        planes[pass.state].store(turned.load(simd, true), false);
-    }
-    lowered
+    woken
 }
 
-/// Takes one step from every cell, row after row, and lowers `arrivals` to what that costs.
-///
-/// `brake` is 0 if what arrives in a cell may take the step again, and infinite if it may not.
+/// For a pass that does not absorb: the least of its feeds, and a brake that is 0 if the state may
+/// take the step again and infinite if it may not.
+type Fed<'a, S, T> = (&'a Rows<S, T>, <T as Lane>::Row<S>);
+
+/// Takes the steps of a stroke from every cell, row after row, and lowers the plane to what they cost.
+/// Gives a row that is not zero if it lowered one.
 #[inline(always)]
 fn advance<S: Simd, T: Lane>(
     simd: S,
-    (ahead, aside): (isize, isize),
-    starts: &Rows<S, T>,
-    brake: T::Row<S>,
-    arrivals: &mut Rows<S, T>,
-    (legal, costs): (&[u8; 8], &Plane<T>),
-    exit: &mut Plane<T>,
-) {
-    let inf = T::Row::all(simd, T::INF);
+    (shape, ahead): (Shape, isize),
+    stroke: &Stroke,
+    own: &mut Plane<T>,
+    fed: Option<Fed<'_, S, T>>,
+    patch: &Patch<'_, T>,
+    exits: &mut [Line<T>],
+) -> T::Row<S> {
+    let (inf, reach) = (T::Row::all(simd, T::INF), shape.reach());
+    let row_at = |turn: usize| if ahead > 0 { turn } else { 7 - turn };
+    // For each way, the costs of its steps by the cell that they leave.
+    let mut leaving = [[inf; 8]; 3];
     // What arrives in this row, and in the next.
-    let mut incoming = [inf; 2];
-    for turn in 0..8 {
-        let row = if ahead > 0 { turn } else { 7 - turn };
-        let mut start = starts[row];
-        if turn > 0 {
-            (start, arrivals[row]) =
-                (start.lesser(incoming[0] | brake), arrivals[row].lesser(incoming[0]));
+    let (mut incoming, mut gain) = ([inf; 2], T::Row::all(simd, 0.into()));
+    unrolled!(turn in [0, 1, 2, 3, 4, 5, 6, 7] {
+        let row = row_at(turn);
+        let mut start = T::Row::load(simd, &own.0[row]);
+        if turn >= reach {
+            let least = start.lesser(incoming[0]);
+            (gain, start, own.0[row]) = (gain | (start ^ least), least, least.lanes());
         }
-        let step =
-            T::Row::load(simd, &costs.0[row]) | T::Row::load(simd, T::gates().row(legal[row]));
-        let leaving = start + step;
-        let arriving = shifted(leaving, inf, aside);
-        incoming = [if ahead.abs() == 1 { arriving } else { incoming[1] }, arriving];
-        if aside != 0 || turn == 7 {
-            exit.0[row] = leaving.lanes();
+        if let Some((fed, brake)) = fed {
+            start = fed[row].lesser(start | brake);
         }
+        let mut arriving = None::<T::Row<S>>;
+        unrolled!(way in [0, 2, 1] {
+            if shape.goes((way as isize - 1) * ahead) {
+                let step = stroke.ways[way].step;
+                let gate = T::Row::load(simd, T::gates().row(patch.legal[step][row]));
+                leaving[way][row] = start + (T::Row::load(simd, &patch.costs[step].0[row]) | gate);
+                let moved = shifted(leaving[way][row], inf, way as isize - 1);
+                arriving = Some(match arriving {
+                    Some(others) => others.lesser(moved),
+                    None => moved,
+                });
+            }
+        });
+        let arriving = arriving.unwrap_or(inf);
+        incoming = [if reach == 1 { arriving } else { incoming[1] }, arriving];
+    });
+    for (&front, costs) in stroke.fronts[..reach].iter().zip(incoming) {
+        exits[front].lower(simd, costs);
     }
+    unrolled!(way in [0, 2] {
+        if shape.goes((way as isize - 1) * ahead) {
+            let (aside, outlets) = (way as isize - 1, &stroke.ways[way]);
+            let mut edge = T::Row::transposed(leaving[way])[if aside > 0 { 7 } else { 0 }];
+            for past in 0..reach {
+                edge = shifted(edge, inf, ahead);
+                let last = leaving[way][row_at(8 - reach + past)];
+                exits[outlets.corners[past]].lower(simd, shifted(inf, last, aside));
+            }
+            exits[outlets.side].lower(simd, edge);
+        }
+    });
+    gain
 }
+
+/// A loop whose every round is compiled for itself, so that arrays of vectors can stay in registers.
+macro_rules! unrolled {
+    ($name:ident in [$($value:literal),*] $body:block) => {
+        $({
+            let $name: usize = $value;
+            $body
+        })*
+    };
+}
+use unrolled;
 
 /// Moves each lane up or down by one, or not at all, and takes the vacant lane from `fill`.
 #[inline(always)]
-pub(crate) fn shifted<S: Simd, T, R: Row<S, T>>(row: R, fill: R, aside: isize) -> R {
+fn shifted<S: Simd, T, R: Row<S, T>>(row: R, fill: R, aside: isize) -> R {
     match aside {
         1 => fill.window::<7>(row),
         -1 => row.window::<1>(fill),

@@ -1,13 +1,12 @@
 //! The search for costs. Routes, fields, corridors and counts of cheapest routes all run this one.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
+mod arena;
 mod border;
 mod estimate;
 mod ground;
 mod kernel;
-mod lanes;
 mod passes;
+mod queue;
 mod readout;
 mod scalar;
 mod store;
@@ -16,19 +15,16 @@ mod trace;
 
 use std::sync::Arc;
 
-use fearless_simd::Level;
-
 use border::Outlet;
 use estimate::{Aim, Estimate};
 use ground::Ground;
-pub(crate) use lanes::Lane;
-use lanes::Plane;
 use passes::Passes;
+use queue::Queue;
 use store::Store;
 pub(crate) use store::{Node, Place};
-use sweep::Queue;
 
 use crate::error::Result;
+use crate::lanes::{Lane, Level, Line};
 use crate::memory::{Budget, Lease};
 use crate::model::{Model, Pricing, Step, Table, Ticks, Turn};
 use crate::rules::Minimize;
@@ -40,6 +36,8 @@ use crate::{Algorithm, Cell, Pose, Stats};
 pub(crate) struct Plan {
     pub backward: bool,
     pub by_axis: bool,
+    /// Whether a state may hold the cost of turning into it. A count needs the costs of arrivals alone.
+    pub absorbs: bool,
     pub minimize: Minimize,
     /// The most legs that the ranking of turns allows for.
     pub legs: usize,
@@ -47,7 +45,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub const FORWARD: Plan =
-        Plan { backward: false, by_axis: false, minimize: Minimize::Cost, legs: 1 };
+        Plan { backward: false, by_axis: false, absorbs: true, minimize: Minimize::Cost, legs: 1 };
 }
 
 /// What to search for. The sources and targets are open cells; going backward, the sources are the goals.
@@ -132,7 +130,9 @@ pub(crate) struct Search<T: Lane> {
     /// The places of the task's targets, in order of their tiles.
     targets: Vec<(Place, usize)>,
     queue: Queue<T>,
-    exits: Vec<Plane<T>>,
+    /// For each outlet, the costs that have left by it in this visit; and room to list those that gain.
+    exits: Vec<Line<T>>,
+    gains: Vec<(usize, Line<T>)>,
 }
 
 impl<T: Lane> Search<T> {
@@ -163,18 +163,19 @@ impl<T: Lane> Search<T> {
             backward: plan.backward,
         };
         let steps: Vec<Step> = model.rules.headings.iter().map(step).collect();
-        let mut store = Store::new(&model.grid, passes::sideways_states(&table), lease);
-        let passes = Passes::new(&table, &steps, &store.sideways, plan.by_axis);
+        let mut store = Store::new(&model.grid, passes::sideways_states(&table), lease)?;
+        let mut passes = Passes::new(&table, &steps, &store.sideways, plan.absorbs);
         let estimate = Estimate::new(&table, &pricing, plan.by_axis);
+        let (outlets, none) = (border::outlets(&mut passes, &estimate, &store), Line([T::INF; 8]));
         Ok(Some(Search {
-            outlets: border::outlets(&passes, &estimate),
             ground: Ground::new(model, &pricing, steps, budget)?,
-
-            exits: store.lease.filled(table.moves.len() + 1, Plane::filled(T::INF))?,
+            exits: store.lease.filled(outlets.len(), none)?,
+            gains: store.lease.filled(outlets.len(), (0, none))?,
+            outlets,
             aims: Vec::new(),
             seeds: Vec::new(),
             targets: Vec::new(),
-            queue: Queue::default(),
+            queue: Queue::new(),
             best: None,
             passes,
             estimate,
@@ -200,7 +201,7 @@ impl<T: Lane> Search<T> {
         self.sow(model, task);
         match task.algorithm {
             Algorithm::Auto | Algorithm::Sweep => {
-                self.queue.clear();
+                self.queue.clear(self.slack(model));
                 for at in 0..self.seeds.len() {
                     self.enter(self.seeds[at].node, self.seeds[at].cost)?;
                 }
@@ -218,7 +219,7 @@ impl<T: Lane> Search<T> {
         task: &Task<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<bool> {
-        self.requeue();
+        self.requeue(model);
         self.sweep(model, task, meter)?;
         Ok(self.is_sound(task))
     }
@@ -344,7 +345,7 @@ impl<T: Lane> Search<T> {
 
     /// A sum that passes `INF` is dropped. That is harmless if the search needed none so high, or made none.
     fn is_sound(&self, task: &Task<'_>) -> bool {
-        let (tiles, dearest_move) = (self.store.used(), self.pricing.dearest_move());
+        let (tiles, dearest_move) = (self.store.places(), self.pricing.dearest_move());
         let has_room = |cost: Ticks| cost.saturating_add(dearest_move) < T::INF.ticks();
         // No cost comes from a route that is in one node twice, which mostly saves looking at them.
         self.bound(task) < T::INF
@@ -352,7 +353,9 @@ impl<T: Lane> Search<T> {
                 dearest_move
                     .saturating_mul((tiles.len() * 64) as Ticks * self.table.states() as Ticks),
             )
-            || has_room(tiles.iter().map(|tile| self.extremes(tile).1.ticks()).max().unwrap_or(0))
+            || has_room(
+                tiles.filter_map(|place| Some(self.extremes(place)?.1.ticks())).max().unwrap_or(0),
+            )
     }
 }
 

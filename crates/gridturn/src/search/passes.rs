@@ -3,10 +3,8 @@
 //! A pass always runs from row to row. One that goes mostly east or west is *sideways*: it works
 //! on transposed planes, and the plane that it writes is kept that way if it can be.
 
-use std::ops::Range;
-
-use super::lanes::Lane;
 use crate::Heading;
+use crate::lanes::Lane;
 use crate::model::{Link, Move, Step, Table, Turn};
 
 pub(crate) fn is_sideways(heading: Heading) -> bool {
@@ -45,14 +43,57 @@ impl<T: Lane> Feeds<T> {
     }
 }
 
-/// One move, as seen in its pass: it goes `ahead` by ±1 or ±2 rows and `aside` by up to one lane.
-#[derive(Clone, Copy)]
+/// How the steps of a pass go, when it runs toward the higher rows. Going back, they are the opposite ones.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shape {
+    Straight,
+    /// One row ahead, and one lane down or up.
+    Down,
+    Up,
+    /// All three of those.
+    Fan,
+    /// Two rows ahead, and one lane down or up.
+    KnightDown,
+    KnightUp,
+}
+
+impl Shape {
+    /// How many rows a step goes ahead.
+    #[inline(always)]
+    pub const fn reach(self) -> usize {
+        if matches!(self, Shape::KnightDown | Shape::KnightUp) { 2 } else { 1 }
+    }
+
+    /// Whether a step goes this many lanes up.
+    #[inline(always)]
+    pub const fn goes(self, aside: isize) -> bool {
+        match self {
+            Shape::Straight => aside == 0,
+            Shape::Down | Shape::KnightDown => aside == -1,
+            Shape::Up | Shape::KnightUp => aside == 1,
+            Shape::Fan => true,
+        }
+    }
+}
+
+/// One crossing of a plane.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Stroke {
-    pub ahead: isize,
-    pub aside: isize,
+    /// The moves that go a lane down, straight on and a lane up, so far as the shape has them.
+    pub ways: [Way; 3],
+    /// The outlets into the first and the second row of the tile ahead.
+    pub fronts: [usize; 2],
+}
+
+/// One move of a stroke.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Way {
     /// Its place among the table's moves, and among the ground's steps.
     pub index: usize,
     pub step: usize,
+    /// For a slanted move, the outlet into the tile aside, and those into the tile ahead and aside.
+    pub side: usize,
+    pub corners: [usize; 2],
 }
 
 pub(crate) struct Pass<T> {
@@ -61,11 +102,17 @@ pub(crate) struct Pass<T> {
     pub crosswise: bool,
     /// Whether the state may take the move again, so that a run crosses the tile in one pass.
     pub repeats: bool,
+    /// Whether it also takes the feeds' costs for its own, and so needs no others; see [`Table::may_absorb`].
+    pub absorbs: bool,
     pub feeds: Feeds<T>,
-    /// One move, or two opposite ones that share all of the above.
-    pub strokes: Vec<Stroke>,
-    /// The other passes that read the plane.
+    pub shape: Shape,
+    /// Toward the higher rows, and back. Only a pass that absorbs may have both.
+    pub strokes: [Option<Stroke>; 2],
+    /// The other passes that read its plane.
     pub wakes: u64,
+    /// Its bit in a set of passes, and whether the next pass has the same.
+    pub bit: u32,
+    pub shares_bit: bool,
 }
 
 pub(crate) struct Passes<T> {
@@ -86,63 +133,106 @@ pub(crate) fn sideways_states(table: &Table) -> Vec<bool> {
 }
 
 impl<T: Lane> Passes<T> {
-    pub fn new(table: &Table, steps: &[Step], planes: &[bool], by_axis: bool) -> Self {
-        let mut list: Vec<Pass<T>> = Vec::new();
-        for (state, moves) in table.into.iter().enumerate() {
-            let first = list.len();
+    /// Unless `absorbing`, a plane holds only the costs of arriving in its state.
+    pub fn new(table: &Table, steps: &[Step], planes: &[bool], absorbing: bool) -> Self {
+        // Each pass, with the states that its moves may be taken from.
+        let mut list: Vec<(Pass<T>, &[Link])> = Vec::new();
+        for moves in &table.into {
+            let mut of_state: Vec<(Pass<T>, &[Link])> = Vec::new();
             for &index in moves {
-                let Move { step, from, .. } = &table.moves[index];
-                let (sideways, (rows, cols)) = (is_sideways(step.heading), step.heading.offset());
-                let (ahead, aside) = if sideways { (cols, rows) } else { (rows, cols) };
-                let place = steps.iter().take_while(|other| other.heading != step.heading).count();
-                let stroke = Stroke { ahead, aside, index, step: place };
-                let own = Link { turn: Turn::NONE, index: state };
-                // There and back in one pass misses only a route that is fed in and then reverses.
-                let twin =
-                    list[first..].iter_mut().filter(|_| by_axis || *from == [own]).find(|pass| {
-                        let other = &table.moves[pass.strokes[0].index];
-                        other.step.heading == step.heading.opposite() && other.from == *from
-                    });
-                match twin {
-                    Some(pass) => pass.strokes.push(stroke),
-                    None => list.push(Pass {
-                        state,
-                        crosswise: planes[state] != sideways,
-                        repeats: from.contains(&own),
-                        feeds: Feeds::new(
-                            from.iter().filter(|&&link| link != own),
-                            planes,
-                            sideways,
-                        ),
-                        strokes: vec![stroke],
-                        wakes: 0,
-                    }),
+                let from = &table.moves[index].from;
+                let pass = Pass::new(table, index, steps, planes, absorbing);
+                match of_state.iter_mut().find(|(other, its)| its == from && other.mirrors(&pass)) {
+                    Some((other, _)) => other.join(&pass),
+                    None => of_state.push((pass, from)),
                 }
             }
+            fan_out(&mut of_state);
+            list.append(&mut of_state);
         }
-        let per_bit = list.len().div_ceil(64);
+        let (count, per_bit) = (list.len(), list.len().div_ceil(64));
         let mut readers = vec![0; table.states()];
-        for (at, pass) in list.iter().enumerate() {
-            for link in &table.moves[pass.strokes[0].index].from {
-                readers[link.index] |= 1 << (at / per_bit);
+        for (at, (pass, from)) in list.iter_mut().enumerate() {
+            pass.bit = (at / per_bit) as u32;
+            pass.shares_bit = (at + 1) % per_bit != 0 && at + 1 < count;
+            from.iter().for_each(|link| readers[link.index] |= 1 << pass.bit);
+        }
+        for (pass, _) in &mut list {
+            pass.wakes = readers[pass.state] & !(u64::from(per_bit == 1) << pass.bit);
+        }
+        Passes { list: list.into_iter().map(|(pass, _)| pass).collect(), readers, per_bit }
+    }
+
+    /// The place in the list of the first pass with this bit.
+    #[inline(always)]
+    pub fn first_of(&self, bit: u32) -> usize {
+        bit as usize * self.per_bit
+    }
+}
+
+impl<T: Lane> Pass<T> {
+    /// The pass for one move. It has no place among the others yet, and no outlets.
+    fn new(table: &Table, index: usize, steps: &[Step], planes: &[bool], absorbing: bool) -> Self {
+        let Move { step, to: state, from } = &table.moves[index];
+        let (sideways, (rows, cols)) = (is_sideways(step.heading), step.heading.offset());
+        let (ahead, aside) = if sideways { (cols, rows) } else { (rows, cols) };
+        let mut stroke = Stroke::default();
+        let step = steps.iter().take_while(|other| other.heading != step.heading).count();
+        stroke.ways[(aside + 1) as usize] = Way { index, step, ..Way::default() };
+        let own = Link { turn: Turn::NONE, index: *state };
+        let (repeats, feeds) = (from.contains(&own), || from.iter().filter(|&&link| link != own));
+        Pass {
+            state: *state,
+            crosswise: planes[*state] != sideways,
+            repeats,
+            absorbs: repeats && feeds().all(|&link| absorbing && table.may_absorb(*state, link)),
+            feeds: Feeds::new(feeds(), planes, sideways),
+            shape: match ahead * aside {
+                0 => Shape::Straight,
+                -1 => Shape::Down,
+                1 => Shape::Up,
+                -2 => Shape::KnightDown,
+                _ => Shape::KnightUp,
+            },
+            strokes: [ahead > 0, ahead < 0].map(|goes| goes.then_some(stroke)),
+            wakes: 0,
+            bit: 0,
+            shares_bit: false,
+        }
+    }
+
+    /// Whether another pass from the same states can be this one's way back.
+    fn mirrors(&self, other: &Pass<T>) -> bool {
+        self.absorbs && (self.shape, self.feeds.sideways) == (other.shape, other.feeds.sideways)
+    }
+
+    /// Takes on the moves of another pass.
+    fn join(&mut self, other: &Pass<T>) {
+        for ((ours, theirs), sign) in self.strokes.iter_mut().zip(other.strokes).zip([1, -1]) {
+            let Some(theirs) = theirs else { continue };
+            let ways = ours.get_or_insert(theirs).ways.iter_mut().zip(theirs.ways).zip(-1..);
+            for ((way, theirs), _) in ways.filter(|(_, aside)| other.shape.goes(sign * aside)) {
+                *way = theirs;
             }
         }
-        for (at, pass) in list.iter_mut().enumerate() {
-            let itself = if per_bit == 1 { 1 << at } else { 0 };
-            pass.wakes = readers[pass.state] & !itself;
-        }
-        Passes { list, readers, per_bit }
     }
+}
 
-    /// The bit that stands for the pass at this place in the list.
-    pub fn bit(&self, place: usize) -> u64 {
-        1 << (place / self.per_bit)
+/// Where a state goes to and fro by all six upright moves, as it does with free turns, makes them one pass.
+/// A route that mixes straight and diagonal steps then crosses the tile at once.
+fn fan_out<T: Lane>(passes: &mut Vec<(Pass<T>, &[Link])>) {
+    let fits = |(pass, _): &mut (Pass<T>, &[Link])| {
+        !pass.feeds.sideways && pass.shape.reach() == 1 && pass.strokes.iter().all(Option::is_some)
+    };
+    let mut upright: Vec<_> = passes.extract_if(.., fits).collect();
+    if let [(fan, from), second, third] = &mut upright[..]
+        && *from == second.1
+        && *from == third.1
+    {
+        fan.join(&second.0);
+        fan.join(&third.0);
+        fan.shape = Shape::Fan;
+        upright.truncate(1);
     }
-
-    /// The passes that one bit stands for.
-    #[inline(always)]
-    pub fn of_bit(&self, bit: u32) -> Range<usize> {
-        let first = bit as usize * self.per_bit;
-        first..(first + self.per_bit).min(self.list.len())
-    }
+    passes.append(&mut upright);
 }

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::lanes::Lane;
 use super::store::{Node, Place};
 use super::{Search, Task, price};
 use crate::Algorithm;
 use crate::error::Result;
+use crate::lanes::Lane;
 use crate::memory::Lease;
 use crate::model::Model;
 use crate::watch::Meter;

@@ -1,7 +1,8 @@
 //! The costs that a search has found, kept in 8×8 tiles that exist only where it has been.
 
-use super::lanes::{Lane, Plane};
+use super::arena::Arena;
 use crate::error::{Error, Result};
+use crate::lanes::{Lane, Plane};
 use crate::memory::Lease;
 use crate::{Cell, Grid};
 
@@ -14,7 +15,7 @@ pub(crate) struct Node {
 }
 
 /// A tile of one leg. Its row and column count tiles.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
     pub leg: u32,
     pub row: u32,
@@ -33,37 +34,67 @@ impl Place {
     }
 }
 
+/// What the sweep knows of a tile, beside its costs.
 pub(crate) struct Tile<T> {
-    /// One plane for each state.
-    pub planes: Box<[Plane<T>]>,
     pub place: Place,
     /// The least estimate of a whole route through the costs that came in since the last visit.
     pub key: T,
     /// The passes that have not yet seen those costs.
     pub pending: u64,
+    /// The pass to run first, which carries on the way that the best of them came.
+    pub lead: u32,
+}
+
+impl<T: Lane> Tile<T> {
+    fn new(place: Place) -> Self {
+        Tile { place, key: T::MAX, pending: 0, lead: 0 }
+    }
+}
+
+/// Where a cell's cost lies in its tile's plane.
+#[inline(always)]
+fn spot(cell: Cell, sideways: bool) -> (usize, usize) {
+    let (row, col) = (cell.row % 8, cell.col % 8);
+    if sideways { (col, row) } else { (row, col) }
+}
+
+impl<T: Lane> Plane<T> {
+    #[inline(always)]
+    pub(super) fn at(&self, cell: Cell, sideways: bool) -> T {
+        let (row, col) = spot(cell, sideways);
+        self.0[row][col]
+    }
 }
 
 pub(crate) struct Store<T> {
     /// For each state, whether its planes are held transposed.
     pub sideways: Vec<bool>,
-    /// The first `used` belong to this search. The rest keep their memory for a later one.
+    /// By slot. Slot 0 stands for every place without a tile, and has no costs. The next `used` belong
+    /// to this search. The rest keep their memory for a later one.
     pub tiles: Vec<Tile<T>>,
+    /// Likewise, one plane for each state.
+    pub(super) planes: Arena<T>,
     used: usize,
-    /// For each place, one more than the slot of its tile, or 0.
+    /// The slot at each place's index.
     slots: Vec<u32>,
     shape: (usize, usize),
     pub lease: Lease,
 }
 
 impl<T: Lane> Store<T> {
-    pub fn new(grid: &Grid, sideways: Vec<bool>, lease: Lease) -> Self {
+    pub fn new(grid: &Grid, sideways: Vec<bool>, lease: Lease) -> Result<Self> {
         let shape = (grid.rows().div_ceil(8), grid.cols().div_ceil(8));
-        Store { sideways, tiles: Vec::new(), used: 0, slots: Vec::new(), shape, lease }
+        let planes = Arena::new(sideways.len(), 1 + shape.0 * shape.1);
+        let mut store =
+            Store { sideways, tiles: Vec::new(), planes, used: 0, slots: Vec::new(), shape, lease };
+        store.grow()?;
+        store.planes.get_mut(0).fill(Plane::filled(T::INF));
+        Ok(store)
     }
 
     /// Forgets every cost, in a time that follows the last search and not the map.
     pub fn reset(&mut self, legs: usize) -> Result<()> {
-        for slot in 0..std::mem::take(&mut self.used) {
+        for slot in 1..1 + std::mem::take(&mut self.used) {
             let at = self.index(self.tiles[slot].place);
             self.slots[at] = 0;
         }
@@ -75,79 +106,79 @@ impl<T: Lane> Store<T> {
         Ok(())
     }
 
-    pub fn used(&self) -> &[Tile<T>] {
-        &self.tiles[..self.used]
+    /// The places that the search has been to.
+    pub fn places(&self) -> impl ExactSizeIterator<Item = Place> {
+        self.tiles[1..=self.used].iter().map(|tile| tile.place)
     }
 
     #[inline(always)]
-    fn index(&self, place: Place) -> usize {
+    pub fn index(&self, place: Place) -> usize {
         (place.leg as usize * self.shape.0 + place.row as usize) * self.shape.1 + place.col as usize
     }
 
-    #[inline(always)]
-    pub fn slot(&self, place: Place) -> Option<usize> {
-        (self.slots[self.index(place)] as usize).checked_sub(1)
+    /// How far the index of a neighbouring place is.
+    pub fn hop(&self, (rows, cols): (i32, i32)) -> isize {
+        rows as isize * self.shape.1 as isize + cols as isize
     }
 
-    pub fn tile(&self, place: Place) -> Option<&Tile<T>> {
-        self.slot(place).map(|slot| &self.tiles[slot])
+    /// The costs at an index, which may be that of no place.
+    #[inline(always)]
+    pub fn costs_at(&self, index: usize) -> &[Plane<T>] {
+        self.planes.get(self.slots.get(index).map_or(0, |&slot| slot as usize))
     }
 
-    /// The slot of the tile at a place, which is made if the search has not been there.
     #[inline(always)]
-    pub fn touch(&mut self, place: Place) -> Result<usize> {
-        if let Some(slot) = self.slot(place) {
-            return Ok(slot);
+    pub fn slot(&self, place: Place) -> usize {
+        self.slots[self.index(place)] as usize
+    }
+
+    /// The costs at a place, if the search has been there.
+    #[inline(always)]
+    pub fn costs(&self, place: Place) -> Option<&[Plane<T>]> {
+        let slot = self.slot(place);
+        if slot > 0 { Some(self.planes.get(slot)) } else { None }
+    }
+
+    /// The slot of the tile at a place with its index. It is made if the search has not been there.
+    #[inline(always)]
+    pub fn touch(&mut self, place: Place, index: usize) -> Result<usize> {
+        if self.slots[index] > 0 {
+            return Ok(self.slots[index] as usize);
         }
-        let (slot, at) = (self.used, self.index(place));
+        let slot = self.used + 1;
         if slot == self.tiles.len() {
-            self.grow(place)?;
+            self.grow()?;
         }
-        let tile = &mut self.tiles[slot];
-        tile.planes.iter_mut().for_each(|plane| plane.0 = [[T::INF; 8]; 8]);
-        (tile.place, tile.key, tile.pending) = (place, T::MAX, 0);
-        self.used += 1;
-        self.slots[at] = self.used as u32;
+        (self.slots[index], self.used, self.tiles[slot]) = (slot as u32, slot, Tile::new(place));
+        self.planes.get_mut(slot).iter_mut().for_each(|plane| plane.0 = [[T::INF; 8]; 8]);
         Ok(slot)
     }
 
     #[cold]
-    fn grow(&mut self, place: Place) -> Result<()> {
-        let states = self.sideways.len();
-        let grown = self.lease.filled(states, Plane::filled(T::INF)).and_then(|planes| {
-            self.lease.push(
-                &mut self.tiles,
-                Tile { planes: planes.into(), place, key: T::MAX, pending: 0 },
-            )
-        });
+    fn grow(&mut self) -> Result<()> {
+        let tile = Tile::new(Place::default());
+        let grown =
+            self.planes.push(&mut self.lease).and_then(|_| self.lease.push(&mut self.tiles, tile));
         // To say what has been used so far would not tell the caller how much to allow.
         grown.map_err(|error| match error {
             Error::Memory { needed, budget } => {
-                let tile = states * size_of::<Plane<T>>() + 2 * size_of::<Tile<T>>();
-                Error::Memory {
-                    needed: needed + (self.slots.len() - self.used) as u64 * tile as u64,
-                    budget,
-                }
+                let tile = self.sideways.len() * size_of::<Plane<T>>() + 2 * size_of::<Tile<T>>();
+                let untouched = self.slots.len().max(self.shape.0 * self.shape.1) - self.used;
+                Error::Memory { needed: needed + untouched as u64 * tile as u64, budget }
             }
             other => other,
         })
     }
 
-    /// Where a node's cost lies in its state's plane.
+    /// The plane that holds the cost of a node, whose cell must be on the map.
     #[inline(always)]
-    pub fn spot(&self, node: Node) -> (usize, usize) {
-        let (row, col) = (node.cell.row % 8, node.cell.col % 8);
-        if self.sideways[node.state] { (col, row) } else { (row, col) }
+    pub fn plane(&self, node: Node) -> &Plane<T> {
+        &self.costs_at(self.index(Place::of(node.leg, node.cell)))[node.state]
     }
 
-    /// The cost of a node, whose cell must be on the map.
     #[inline(always)]
     pub fn get(&self, node: Node) -> T {
-        let (row, col) = self.spot(node);
-        match self.slot(Place::of(node.leg, node.cell)) {
-            Some(slot) => self.tiles[slot].planes[node.state].0[row][col],
-            None => T::INF,
-        }
+        self.plane(node).at(node.cell, self.sideways[node.state])
     }
 
     /// Records a cost if it is lower than the one known, and then gives the tile's slot.
@@ -156,8 +187,10 @@ impl<T: Lane> Store<T> {
         if cost >= self.get(node) {
             return Ok(None);
         }
-        let (slot, (row, col)) = (self.touch(Place::of(node.leg, node.cell))?, self.spot(node));
-        self.tiles[slot].planes[node.state].0[row][col] = cost;
+        let (place, (row, col)) =
+            (Place::of(node.leg, node.cell), spot(node.cell, self.sideways[node.state]));
+        let slot = self.touch(place, self.index(place))?;
+        self.planes.get_mut(slot)[node.state].0[row][col] = cost;
         Ok(Some(slot))
     }
 }

@@ -3,55 +3,26 @@
 //! A visit settles one tile and offers the steps that leave it to the neighbours. Those that gain
 //! are queued, perhaps not for the first time, so the order affects only the speed.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use fearless_simd::Simd;
 
-use fearless_simd::{Simd, dispatch};
-
-use super::estimate::Aim;
-use super::kernel::settle;
-use super::lanes::Lane;
-use super::store::{Node, Place, Store};
+use super::kernel::{Visit, settle};
+use super::queue::Queue;
+use super::store::{Node, Place, Tile};
 use super::{Search, Task};
 use crate::error::Result;
+use crate::heading::Stride;
+use crate::lanes::{Lane, Plane, dispatch};
 use crate::model::Model;
 use crate::watch::Meter;
 
-/// The tiles that await a visit, by key and then by nearness to the goal.
-pub(super) struct Queue<T: Lane>(BinaryHeap<Reverse<T::Ranked>>);
-
-impl<T: Lane> Default for Queue<T> {
-    fn default() -> Self {
-        Queue(BinaryHeap::new())
-    }
-}
-
-impl<T: Lane> Queue<T> {
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    /// Queues a tile, unless it already waits under a key as low.
+impl<T: Lane> Tile<T> {
+    /// Queues the tile, unless it already waits under a key as low.
     #[inline(always)]
-    pub fn push(&mut self, store: &mut Store<T>, aim: Option<&Aim<T>>, slot: usize, key: T) {
-        let tile = &mut store.tiles[slot];
-        if key < tile.key {
-            tile.key = key;
-            // Where the estimate is exact many tiles tie, and the one nearest the goal ends the search soonest.
-            let (rows, cols) =
-                aim.map_or((0, 0), |aim| aim.offset_from(tile.place.corner().shifted((4, 4))));
-            self.0.push(Reverse(
-                key.ranked(
-                    u64::from(rows.unsigned_abs() + cols.unsigned_abs()) << 32 | slot as u64,
-                ),
-            ));
+    pub(super) fn wait(&mut self, queue: &mut Queue<T>, slot: usize, key: T) {
+        if key < self.key {
+            self.key = key;
+            queue.push(key, slot as u32);
         }
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<(T, usize)> {
-        let (key, rest) = T::unranked(self.0.pop()?.0);
-        Some((key, rest as u32 as usize))
     }
 }
 
@@ -61,20 +32,34 @@ impl<T: Lane> Search<T> {
         if let Some(slot) = self.store.lower(node, cost)? {
             let aim = self.aims.get(node.leg);
             let key = aim.map_or(cost, |aim| cost + self.estimate.distance(aim, node.cell));
-            self.store.tiles[slot].pending |= self.passes.readers[node.state];
-            self.queue.push(&mut self.store, aim, slot, key);
+            let tile = &mut self.store.tiles[slot];
+            tile.pending |= self.passes.readers[node.state];
+            tile.wait(&mut self.queue, slot, key);
         }
         Ok(())
     }
 
+    /// How far out of order the tiles may come.
+    ///
+    /// It is less than a step or a turn can add to a key, or else tiles could improve one another over and
+    /// over before the queue moves on. Under an estimate, a step over weights can add next to nothing.
+    pub(super) fn slack(&self, model: &Model) -> T {
+        let step = self.pricing.least_step(Stride::Straight);
+        T::clamped(match self.aims.is_empty() {
+            true => step,
+            false if model.grid.has_weights() => 0,
+            false => self.table.least_price.min(step / 8),
+        })
+    }
+
     /// Queues again every tile that the last sweep left unvisited.
-    pub(super) fn requeue(&mut self) {
-        self.queue.clear();
-        for slot in 0..self.store.used().len() {
+    pub(super) fn requeue(&mut self, model: &Model) {
+        self.queue.clear(self.slack(model));
+        let used = self.store.places().len();
+        for slot in 1..=used {
             let tile = &mut self.store.tiles[slot];
-            let (key, aim) =
-                (std::mem::replace(&mut tile.key, T::MAX), self.aims.get(tile.place.leg as usize));
-            self.queue.push(&mut self.store, aim, slot, key);
+            let key = std::mem::replace(&mut tile.key, T::MAX);
+            tile.wait(&mut self.queue, slot, key);
         }
     }
 
@@ -100,10 +85,11 @@ impl<T: Lane> Search<T> {
         let mut leg_bounds = (0..task.via.len())
             .map(|leg| self.pass_waypoint(task, leg))
             .collect::<Result<Vec<T>>>()?;
-        while let Some((key, slot)) = self.queue.pop().filter(|&(key, _)| key <= bound) {
+        while let Some((key, slot)) = self.queue.pop(bound) {
             let tile = &mut self.store.tiles[slot];
             let (place, leg) = (tile.place, tile.place.leg as usize);
             if key != tile.key
+                || key > bound
                 || leg_bounds.get(leg).is_some_and(|&bound| key > bound)
                 || task
                     .floor
@@ -112,11 +98,20 @@ impl<T: Lane> Search<T> {
                 continue;
             }
             meter.tick(4 * self.passes.list.len())?;
+            // Small tiles stay in the cache by themselves.
+            if size_of::<Plane<T>>() * self.table.states() >= 2048 {
+                let next = self.queue.peek();
+                Plane::prefetch(self.store.planes.get(next));
+                self.ground.prefetch_costs(model, self.store.tiles[next].place);
+                self.prefetch_neighbours(place);
+            }
+            let tile = &mut self.store.tiles[slot];
             tile.key = T::MAX;
             let patch = self.ground.patch(simd, model, &self.pricing, place)?;
-            let pending = std::mem::take(&mut tile.pending);
-            let ran =
-                settle(simd, &self.passes, &patch, &mut tile.planes, &mut self.exits, pending);
+            let pending = (std::mem::take(&mut tile.pending), tile.lead);
+            let planes = self.store.planes.get_mut(slot);
+            let visit = &mut Visit { patch, planes, exits: &mut self.exits };
+            let ran = settle(simd, &self.passes, visit, pending);
             self.spread(simd, place, ran)?;
             match task.via.get(leg) {
                 Some(&cell) if Place::of(leg, cell) == place => {

@@ -4,12 +4,12 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::lanes::Lane;
-use super::store::Node;
+use super::store::{Node, Place};
 use super::{Finish, Last, Search, Seed, Task, price};
 use crate::Cell;
 use crate::error::Result;
 use crate::heading::Stride;
+use crate::lanes::Lane;
 use crate::model::Model;
 use crate::watch::Meter;
 
@@ -77,25 +77,34 @@ impl<T: Lane> Search<T> {
         let (back, stride) = (step.heading.opposite().offset(), step.heading.stride());
         let uniform =
             (!model.grid.has_weights()).then(|| T::clamped(self.pricing.least_step(stride)));
-        // Cells that have costs are open, and a straight step asks for no more.
-        let always_legal = stride == Stride::Straight && model.grid.flows.is_empty();
+        // Cells that have costs are open, so most steps need only their corners looked at.
+        let (open, is_plain) =
+            (model.open(), stride != Stride::Knight && model.grid.flows.is_empty());
+        let is_legal = |cell: Cell| match is_plain {
+            true => model.corners_allow(step.heading, |at| open.contains(cell.shifted(at))),
+            false => model.allows(cell, step),
+        };
+        let (mut place, mut plane) = (Place::of(node.leg, node.cell), self.store.plane(*node));
+        let (mut last, sideways) = (node.cell, self.store.sideways[node.state]);
         while cost > floor {
-            let cell = node.cell.shifted(back);
-            if !model.grid.contains(cell) {
-                break;
+            let cell = last.shifted(back);
+            if Place::of(node.leg, cell) != place {
+                if !model.grid.contains(cell) {
+                    break;
+                }
+                (place, plane) =
+                    (Place::of(node.leg, cell), self.store.plane(Node { cell, ..*node }));
             }
-            let before = self.store.get(Node { cell, ..*node });
+            let before = plane.at(cell, sideways);
             let step_cost =
                 uniform.unwrap_or_else(|| T::clamped(model.step_ticks(&self.pricing, cell, step)));
-            if before + step_cost != cost
-                || before == cost
-                || !(always_legal || model.allows(cell, step))
-            {
+            if before + step_cost != cost || before == cost || !is_legal(cell) {
                 break;
             }
-            (node.cell, cost) = (cell, before);
+            (last, cost) = (cell, before);
             cells.push(cell);
         }
+        node.cell = last;
         cost
     }
 
@@ -183,7 +192,14 @@ impl<T: Lane> Search<T> {
             }
             *straight += 1;
         }
-        None
+        // No step explains a cost that was absorbed.
+        let links = moves.iter().flat_map(|&index| &self.table.moves[index].from);
+        links.copied().find_map(|link| {
+            let parent = Node { state: link.index, ..node };
+            let parent_cost = self.store.get(parent);
+            let tight = parent_cost.plus(price(model, link.turn, node.cell)) == cost;
+            (tight && self.table.may_absorb(node.state, link)).then_some((parent, parent_cost))
+        })
     }
 
     /// Goes back through moves that cost nothing, by the fewest steps, to a node that has a way on.

@@ -8,7 +8,8 @@ use rand::rngs::StdRng;
 
 use super::problem::{WEIGHTS_WITH_TIES, compass, pick, pose, spot};
 use super::reference::{End, Spot, State, World, ties};
-use super::{for_seeds, forced, levels};
+use super::{for_seeds, forced};
+use crate::lanes::Level;
 use crate::{CountQuery, Error};
 
 /// Each route, or each cheapest one, found by walking them all. `None` if a walk can go on for ever.
@@ -131,10 +132,13 @@ fn one_way_counts_agree_with_a_plain_recurrence_at_every_modulus_and_instruction
     const MODULI: [u64; 8] =
         [1, 2, 20_170_805, (1 << 31) - 1, 1 << 31, (1 << 31) + 1, (1 << 63) - 25, 1 << 63];
     for_seeds(260, 0.3, |random| {
-        // Sides cross the 8 lanes, the 32 and 64 bits of a mask, and the 256 rows of a band.
+        // Sides cross the 8 lanes, the 32 and 64 bits of a mask, the 64 and 256 rows of a band, and the 1024 cells read at once.
         let mut world = loop {
-            let world =
-                World::random(random, &[1, 7, 8, 9, 17, 33, 64, 65, 70, 256, 257, 258, 520], 1);
+            let world = World::random(
+                random,
+                &[1, 4, 7, 8, 9, 17, 33, 33, 64, 65, 70, 130, 256, 257, 258, 520, 1030],
+                1,
+            );
             if world.rows * world.cols <= 5000 {
                 break world;
             }
@@ -148,9 +152,13 @@ fn one_way_counts_agree_with_a_plain_recurrence_at_every_modulus_and_instruction
             .begin(start, &[])
             .map_or(BigUint::ZERO, |state| routes_from(&world, state, goal, &mut BTreeMap::new()));
         let query = CountQuery::new().from(pose(start)).to(pose(goal));
-        assert_eq!(world.router("cost").count(&query).unwrap().to_string(), expected.to_string());
-        for level in levels() {
+        for level in Level::all() {
             let router = forced(world.router("cost"), level, 0);
+            assert_eq!(
+                router.count(&query).unwrap().to_string(),
+                expected.to_string(),
+                "{level:?}"
+            );
             for modulus in [pick(random, &MODULI[..5]), pick(random, &MODULI[5..])] {
                 let count = router.count(&query.clone().modulus(Some(modulus))).unwrap();
                 assert_eq!(

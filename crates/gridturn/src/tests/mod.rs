@@ -8,11 +8,11 @@ mod problem;
 mod reference;
 mod searches;
 
-use fearless_simd::Level;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::Router;
+use crate::lanes::Level;
 
 /// Runs `case` once for each seed, and fails if fewer than `share` of the runs say that they met a route.
 ///
@@ -27,19 +27,6 @@ fn for_seeds(runs: u64, share: f64, mut case: impl FnMut(&mut StdRng) -> bool) {
         );
     }
     assert!(met as f64 >= share * runs as f64, "only {met} of {runs} problems had a route");
-}
-
-/// Every instruction set that this CPU has.
-fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::fallback(), Level::new()];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    {
-        let best = Level::new();
-        levels.extend(best.as_sse2().map(Level::Sse2));
-        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
-        levels.extend(best.as_avx512().and(best.as_avx2()).map(Level::Avx2));
-    }
-    levels
 }
 
 /// Makes a router use one instruction set, and lanes of 32, 64 or 128 bits at least for a `width` of 0, 1 or 2.

@@ -6,7 +6,8 @@ use rand::Rng;
 
 use super::problem::{ALL_WEIGHTS, Trip, WEIGHTS_WITH_TIES, cell, pick, pose, spot};
 use super::reference::{End, NEVER, Spot, World, ties};
-use super::{assert_close, close, for_seeds, forced, levels};
+use super::{assert_close, close, for_seeds, forced};
+use crate::lanes::Level;
 use crate::{Algorithm, Error, Field, FieldQuery, Margin, Query, Reason, Router};
 
 /// Sides on either side of the tile's 8.
@@ -119,9 +120,7 @@ fn every_instruction_set_and_lane_width_gives_the_same_route_and_field() {
         };
         let expected = answers(world.router("cost"));
         assert_routes(&world, &world.router("cost"), &trip, "cost", &[Algorithm::Auto]);
-        for (level, width) in
-            levels().into_iter().flat_map(|level| [0, 1, 2].map(|width| (level, width)))
-        {
+        for (level, width) in Level::all().flat_map(|level| [0, 1, 2].map(|width| (level, width))) {
             assert!(
                 answers(forced(world.router("cost"), level, width)) == expected,
                 "{level:?} at width {width}"

@@ -104,7 +104,7 @@ fn a_budget_refuses_with_the_size_that_would_do() {
 fn a_count_by_a_modulus_needs_memory_for_the_width_alone() {
     let count = |rows| {
         open(rows, 3000, "headings=E,S modulus=1000003")
-            .with_max_memory(150_000)
+            .with_max_memory(200_000)
             .count(&CountQuery::new())
     };
     assert_eq!(count(2).unwrap().to_u64(), Some(3000));

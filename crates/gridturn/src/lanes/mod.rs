@@ -1,17 +1,37 @@
 //! The numbers that a search counts in, and rows of eight of them as vectors.
 
-use std::fmt::Debug;
-use std::ops::{Add, BitOr, BitXor, Mul, Sub};
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod level;
 
+use std::fmt::Debug;
+use std::ops::{Add, BitOr, BitXor, Mul, Shl, Shr, Sub};
+
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f64x8, i32x8, i64x8};
+use prefetch_index::prefetch_index;
+
+pub(crate) use level::{Level, dispatch};
 
 use crate::model::{Ticks, WHOLE};
 
 /// One cost for each cell of a tile, a row to a vector.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Plane<T>(pub [[T; 8]; 8]);
+
+/// The costs of eight cells in a line.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(crate) struct Line<T>(pub [T; 8]);
+
+impl<T: Lane> Line<T> {
+    #[inline(always)]
+    pub fn lower<S: Simd>(&mut self, simd: S, costs: T::Row<S>) {
+        self.0 = costs.lesser(T::Row::load(simd, &self.0)).lanes();
+    }
+}
 
 /// For each byte, a row that is 0 where the bit is set and infinite where it is not.
 #[repr(align(64))]
@@ -46,17 +66,23 @@ impl<
 }
 
 /// A cost in ticks.
-pub(crate) trait Lane: Arithmetic + Ord + From<i32> + Debug + Send + Sync + 'static {
+pub(crate) trait Lane:
+    Arithmetic
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+    + Pod
+    + Ord
+    + From<i32>
+    + Debug
+    + Send
+    + Sync
+    + 'static
+{
     /// No route. It is a run of ones, so that `|` applies it, and the sum of two still fits.
     const INF: Self;
     const MAX: Self;
     const BITS: u32;
     type Row<S: Simd>: Row<S, Self>;
-    /// A cost and a tie-breaker in a form that is quick to compare.
-    type Ranked: Ord + Send;
-
-    fn ranked(self, rest: u64) -> Self::Ranked;
-    fn unranked(ranked: Self::Ranked) -> (Self, u64);
 
     /// `ticks`, or `INF` if that is less.
     fn clamped(ticks: Ticks) -> Self;
@@ -82,24 +108,13 @@ pub(crate) trait Lane: Arithmetic + Ord + From<i32> + Debug + Send + Sync + 'sta
 }
 
 macro_rules! lane {
-    ($lane:ty, $row:ty, $ranked:ty, $rank:expr, $unrank:expr) => {
+    ($lane:ty, $row:ty) => {
         impl Lane for $lane {
             // As a float, no sum of two 64-bit costs may look like a NaN.
             const INF: Self = <$lane>::MAX / if <$lane>::BITS == 64 { 4 } else { 2 };
             const MAX: Self = <$lane>::MAX;
             const BITS: u32 = <$lane>::BITS;
             type Row<S: Simd> = $row;
-            type Ranked = $ranked;
-
-            #[inline(always)]
-            fn ranked(self, rest: u64) -> $ranked {
-                $rank(self, rest)
-            }
-
-            #[inline(always)]
-            fn unranked(ranked: $ranked) -> (Self, u64) {
-                $unrank(ranked)
-            }
 
             #[inline(always)]
             fn clamped(ticks: Ticks) -> Self {
@@ -145,15 +160,9 @@ macro_rules! lane {
     };
 }
 
-lane!(i32, i32x8<S>, u128, |cost, rest| (cost as u128) << 64 | u128::from(rest), |both| (
-    (both >> 64) as i32,
-    both as u64
-));
-lane!(i64, i64x8<S>, u128, |cost, rest| (cost as u128) << 64 | u128::from(rest), |both| (
-    (both >> 64) as i64,
-    both as u64
-));
-lane!(i128, Unpacked, (i128, u64), |cost, rest| (cost, rest), |both| both);
+lane!(i32, i32x8<S>);
+lane!(i64, i64x8<S>);
+lane!(i128, Unpacked);
 
 /// Eight costs, worked on together.
 pub(crate) trait Row<S: Simd, T>: Arithmetic {
@@ -228,7 +237,7 @@ macro_rules! vector_row {
             fn transposed(mut rows: [Self; 8]) -> [Self; 8] {
                 #[cfg(target_arch = "x86_64")]
                 if let fearless_simd::Level::Avx2(avx2) = rows[0].token().level() {
-                    return super::avx2::$on_avx2(avx2, rows);
+                    return avx2::$on_avx2(avx2, rows);
                 }
                 for _ in 0..3 {
                     let before = rows;
@@ -322,6 +331,23 @@ pub(crate) type Rows<S, T> = [<T as Lane>::Row<S>; 8];
 impl<T: Lane> Plane<T> {
     pub fn filled(value: T) -> Self {
         Plane([[value; 8]; 8])
+    }
+
+    #[inline(always)]
+    pub fn of<S: Simd>(rows: Rows<S, T>) -> Self {
+        let mut plane = Plane::filled(T::INF);
+        plane.store(rows, false);
+        plane
+    }
+
+    /// Has planes brought into the cache, for use a little later.
+    #[inline(always)]
+    pub fn prefetch(planes: &[Self]) {
+        for plane in planes {
+            (0..64)
+                .step_by(64 / size_of::<T>())
+                .for_each(|at| prefetch_index(plane.0.as_flattened(), at));
+        }
     }
 
     // These are plain loops because a closure would not inherit the caller's instruction set.

@@ -1,0 +1,75 @@
+//! The instruction set that vector code runs on, chosen at run time.
+//!
+//! Each set is another copy of every kernel to compile and to test. So x86-64 has two: AVX2, whose
+//! vectors just fit a row of a tile, and SSE2, which every such CPU has.
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Level {
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Sse2(fearless_simd::Sse2),
+    /// The best that another kind of CPU has.
+    #[cfg(not(target_arch = "x86_64"))]
+    Native(fearless_simd::Level),
+    #[cfg(test)]
+    Scalar(fearless_simd::Fallback),
+}
+
+impl Level {
+    /// Each set that this CPU has, the fastest first.
+    pub fn all() -> impl Iterator<Item = Level> {
+        let best = fearless_simd::Level::new();
+        let levels = [
+            #[cfg(target_arch = "x86_64")]
+            best.as_avx2().map(Level::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            best.as_sse2().map(Level::Sse2),
+            #[cfg(not(target_arch = "x86_64"))]
+            Some(Level::Native(best)),
+            #[cfg(test)]
+            Some(Level::Scalar(fearless_simd::Fallback::new())),
+        ];
+        levels.into_iter().flatten()
+    }
+
+    pub fn fastest() -> Level {
+        Level::all().next().expect("every CPU has its baseline")
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(_) => "AVX2",
+            #[cfg(target_arch = "x86_64")]
+            Level::Sse2(_) => "SSE2",
+            #[cfg(not(target_arch = "x86_64"))]
+            Level::Native(_) if cfg!(target_arch = "aarch64") => "NEON",
+            #[cfg(not(target_arch = "x86_64"))]
+            Level::Native(_) => "portable",
+            #[cfg(test)]
+            Level::Scalar(_) => "scalar",
+        }
+    }
+}
+
+/// Evaluates `$work` with the instructions of `$level`, and its token as `$simd`. Only what is inlined into it gets them.
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $work:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            $crate::lanes::Level::Avx2(token) => dispatch!(@with token, $simd => $work),
+            #[cfg(target_arch = "x86_64")]
+            $crate::lanes::Level::Sse2(token) => dispatch!(@with token, $simd => $work),
+            #[cfg(not(target_arch = "x86_64"))]
+            $crate::lanes::Level::Native(level) => fearless_simd::dispatch!(level, $simd => $work),
+            #[cfg(test)]
+            $crate::lanes::Level::Scalar(token) => dispatch!(@with token, $simd => $work),
+        }
+    };
+    (@with $token:ident, $simd:pat => $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($token, #[inline(always)] || $work)
+    }};
+}
+pub(crate) use dispatch;

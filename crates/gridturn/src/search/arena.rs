@@ -1,0 +1,109 @@
+//! Memory for planes, in large blocks.
+//!
+//! A search hops between tiles that lie far apart. On small pages, faults and address translation
+//! take a third of a large search, so large blocks ask the system for huge pages.
+
+use std::marker::PhantomData;
+
+use memmap2::MmapMut;
+
+use crate::error::Result;
+use crate::lanes::{Lane, Plane};
+use crate::memory::{self, Lease};
+
+const HUGE_PAGE: usize = 2 << 20;
+/// A block is under twice this. Only the part in use takes memory, or counts against the budget.
+const BLOCK: usize = 8 * HUGE_PAGE;
+
+/// A list of items that each have the same number of planes.
+pub(super) struct Arena<T> {
+    blocks: Vec<Block>,
+    item_bytes: usize,
+    /// A block holds two to this power of items.
+    shift: u32,
+    len: usize,
+    lanes: PhantomData<T>,
+}
+
+struct Block {
+    memory: Memory,
+    /// Where its first item begins.
+    start: usize,
+}
+
+enum Memory {
+    Heap(Vec<u8>),
+    Mapped(MmapMut),
+}
+
+impl<T: Lane> Arena<T> {
+    /// It may grow past the `expected` number of items.
+    pub fn new(planes: usize, expected: usize) -> Self {
+        let item_bytes = planes * size_of::<Plane<T>>();
+        let shift = expected.min(BLOCK / item_bytes).next_power_of_two().ilog2();
+        Arena { blocks: Vec::new(), item_bytes, shift, len: 0, lanes: PhantomData }
+    }
+
+    /// Adds an item, whose costs are all zero, and gives its place.
+    pub fn push(&mut self, lease: &mut Lease) -> Result<usize> {
+        lease.take::<u8>(self.item_bytes)?;
+        if self.len >> self.shift == self.blocks.len() {
+            let block = Block::new(self.item_bytes << self.shift, self.blocks.is_empty());
+            self.blocks.push(block.ok_or_else(|| lease.refusal())?);
+        }
+        self.len += 1;
+        Ok(self.len - 1)
+    }
+
+    #[inline(always)]
+    fn locate(&self, item: usize) -> (usize, usize) {
+        (item >> self.shift, (item & ((1 << self.shift) - 1)) * self.item_bytes)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, item: usize) -> &[Plane<T>] {
+        let (block, at) = self.locate(item);
+        let Block { memory, start } = &self.blocks[block];
+        let bytes: &[u8] = match memory {
+            Memory::Heap(bytes) => bytes,
+            Memory::Mapped(bytes) => bytes,
+        };
+        bytemuck::cast_slice(&bytes[start + at..][..self.item_bytes])
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, item: usize) -> &mut [Plane<T>] {
+        let (block, at) = self.locate(item);
+        let Block { memory, start } = &mut self.blocks[block];
+        let bytes: &mut [u8] = match memory {
+            Memory::Heap(bytes) => bytes,
+            Memory::Mapped(bytes) => bytes,
+        };
+        bytemuck::cast_slice_mut(&mut bytes[*start + at..][..self.item_bytes])
+    }
+}
+
+impl Block {
+    fn new(bytes: usize, is_first: bool) -> Option<Block> {
+        if bytes > 2 * HUGE_PAGE
+            && let Ok(map) = MmapMut::map_anon(bytes + HUGE_PAGE)
+        {
+            let start = map.as_ptr().align_offset(HUGE_PAGE);
+            // A short search must not pay for clearing a huge page.
+            let small = if is_first { HUGE_PAGE } else { 0 };
+            prefer_huge_pages(&map, start + small, bytes - small);
+            return Some(Block { memory: Memory::Mapped(map), start });
+        }
+        let heap: Vec<u8> = memory::zeroed(bytes + 64).ok()?;
+        Some(Block { start: heap.as_ptr().align_offset(64), memory: Memory::Heap(heap) })
+    }
+}
+
+/// It is only advice: without huge pages the memory works all the same.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages(map: &MmapMut, start: usize, len: usize) {
+    let _ = map.advise_range(memmap2::Advice::HugePage, start, len);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages(_: &MmapMut, _: usize, _: usize) {}

@@ -1,0 +1,126 @@
+//! The tiles that await a visit, least key first.
+//!
+//! Keys close to the least go in buckets, which take no comparisons. The rest wait in a heap until
+//! the buckets run out. Of the tiles in one bucket the newest comes first: where the estimate is exact
+//! many tiles tie, and that follows one route to the goal and ends the search.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::lanes::Lane;
+
+const BUCKETS: usize = 64 * 64;
+
+pub(super) struct Queue<T> {
+    /// A key's bucket is its excess over `base`, without this many bits.
+    base: T,
+    shift: u32,
+    /// A bit for each bucket that holds an entry, and one for each of those words that is not zero.
+    filled: [u64; 64],
+    any_filled: u64,
+    /// For each such bucket, its newest entry.
+    heads: Box<[u32; BUCKETS]>,
+    /// Entry 0 ends every list. Those not in use make a list too.
+    entries: Vec<Entry<T>>,
+    spare: u32,
+    later: BinaryHeap<Reverse<(T, u32)>>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry<T> {
+    key: T,
+    slot: u32,
+    next: u32,
+}
+
+impl<T: Lane> Queue<T> {
+    pub fn new() -> Self {
+        Queue {
+            base: 0.into(),
+            shift: 0,
+            filled: [0; 64],
+            any_filled: 0,
+            heads: Box::new([0; BUCKETS]),
+            entries: Vec::new(),
+            spare: 0,
+            later: BinaryHeap::new(),
+        }
+    }
+
+    /// Empties the queue. From now on, keys that are less than `slack` apart may come in either order.
+    pub fn clear(&mut self, slack: T) {
+        (self.base, self.shift) = (0.into(), slack.ticks().max(1).ilog2());
+        (self.filled, self.any_filled, self.spare) = ([0; 64], 0, 0);
+        self.entries.clear();
+        self.entries.push(Entry { key: T::MAX, slot: 0, next: 0 });
+        self.later.clear();
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: T) -> Option<usize> {
+        let bucket = (key.max(self.base) - self.base) >> self.shift;
+        (bucket < T::from(BUCKETS as i32)).then_some(bucket.ticks() as usize % BUCKETS)
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, key: T, slot: u32) {
+        let Some(bucket) = self.bucket(key) else { return self.later.push(Reverse((key, slot))) };
+        let (word, bit) = (&mut self.filled[bucket / 64], bucket % 64);
+        let next = self.heads[bucket] * (*word >> bit & 1) as u32;
+        (*word, self.any_filled) = (*word | 1 << bit, self.any_filled | 1 << (bucket / 64));
+        let (entry, at) = (Entry { key, slot, next }, self.spare as usize);
+        if at == 0 {
+            self.heads[bucket] = self.entries.len() as u32;
+            self.entries.push(entry);
+        } else {
+            self.heads[bucket] = self.spare;
+            self.spare = std::mem::replace(&mut self.entries[at], entry).next;
+        }
+    }
+
+    /// The next key and slot, unless every key is above `bound`. This one may be so too.
+    #[inline(always)]
+    pub fn pop(&mut self, bound: T) -> Option<(T, usize)> {
+        if self.any_filled == 0 {
+            self.refill(bound)?;
+        }
+        let bucket = self.first_bucket();
+        let word = bucket / 64;
+        let at = self.heads[bucket];
+        let entry = &mut self.entries[at as usize];
+        let (Entry { key, slot, next }, spare) = (*entry, std::mem::replace(&mut self.spare, at));
+        (entry.next, self.heads[bucket]) = (spare, next);
+        self.filled[word] ^= u64::from(next == 0) << (bucket % 64);
+        self.any_filled ^= u64::from(self.filled[word] == 0) << word;
+        // The first bucket also takes any key below the base.
+        (key <= bound || bucket == 0 || key - bound < T::from(1) << self.shift)
+            .then_some((key, slot as usize))
+    }
+
+    /// The slot that is likely to come next, or 0.
+    #[inline(always)]
+    pub fn peek(&self) -> usize {
+        self.entries
+            .get(self.heads[self.first_bucket()] as usize)
+            .map_or(0, |entry| entry.slot as usize)
+    }
+
+    #[inline(always)]
+    fn first_bucket(&self) -> usize {
+        let word = self.any_filled.trailing_zeros() as usize % 64;
+        64 * word + self.filled[word].trailing_zeros() as usize % 64
+    }
+
+    /// Moves the buckets up to the least key.
+    #[inline(never)]
+    fn refill(&mut self, bound: T) -> Option<()> {
+        self.base = self.later.peek().map(|next| next.0.0).filter(|&least| least <= bound)?;
+        while let Some(&Reverse((key, slot))) =
+            self.later.peek().filter(|next| self.bucket(next.0.0).is_some())
+        {
+            self.later.pop();
+            self.push(key, slot);
+        }
+        Some(())
+    }
+}
