@@ -10,7 +10,7 @@ import gridturn as gt
 
 def test_route(router):
     route = router.route((0, 0, "E"), (2, 5, "W"), via=[(0, 3)])
-    assert (route.cost, route.step_cost, route.turn_cost) == (17, 13, 4)
+    assert (route.cost, route.cost_of_steps, route.cost_of_turns) == (17, 13, 4)
     assert (route.steps, route.turns, route.reached, route.crossing) == (13, 4, True, None)
     assert (route.start, route.goal, route.via) == ((0, 0, "E"), (2, 5, "W"), [(0, 3)])
     assert (route.cells.shape, route.cells.dtype) == ((14, 2), np.int64)

@@ -129,8 +129,13 @@ fn an_answer_from_plain_data_is_the_one_from_the_library() -> Outcome {
 
     let route = router.route(&query)?;
     let cells = route.cells();
-    let data =
-        RouteData::new(cells, route.actions(), route.cost(), route.step_cost(), route.turn_cost())?;
+    let data = RouteData::new(
+        cells,
+        route.actions(),
+        route.cost(),
+        route.cost_of_steps(),
+        route.cost_of_turns(),
+    )?;
     let data = data.with_ends(route.start(), route.goal()).with_via(&[]).with_reached(true);
     same(Answer::from(&route), Answer::route(data));
     let bend = route.bends()[0];

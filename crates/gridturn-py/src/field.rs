@@ -24,12 +24,14 @@ pub struct Request {
 }
 
 pub fn query(
+    router: &gridturn::Router,
     to: Option<Positions>,
     start: Option<Positions>,
     by_heading: bool,
     max_cost: Option<Real>,
 ) -> PyResult<FieldQuery> {
     let query = match (to, start) {
+        (None, None) => FieldQuery::to(router.default_goals()),
         (to, None) => FieldQuery::to(Positions::ends(to, "to")?),
         (None, start) => FieldQuery::from(Positions::ends(start, "start")?),
         _ => return Err(PyTypeError::new_err("a field takes to= or start=, not both")),

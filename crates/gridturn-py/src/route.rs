@@ -40,8 +40,8 @@ enum Body {
 #[pyo3(from_item_all)]
 struct Record {
     cost: f64,
-    step_cost: f64,
-    turn_cost: f64,
+    cost_of_steps: f64,
+    cost_of_turns: f64,
     turns: usize,
     cells: Cells,
     bends: Cells,
@@ -89,8 +89,13 @@ impl Route {
 
     fn answer(&self) -> PyResult<Answer<'_>> {
         let actions = self.actions().into_iter().map(|order| order.0).collect();
-        let data =
-            RouteData::new(self.path(), actions, self.cost(), self.step_cost(), self.turn_cost());
+        let data = RouteData::new(
+            self.path(),
+            actions,
+            self.cost(),
+            self.cost_of_steps(),
+            self.cost_of_turns(),
+        );
         let data = data.or_raise()?.with_ends(self.start().0, self.goal().0);
         Ok(Answer::route(data.with_via(&self.waypoints().0).with_reached(self.reached())))
     }
@@ -106,14 +111,14 @@ impl Route {
 
     /// The part of the cost that pays for steps.
     #[getter]
-    fn step_cost(&self) -> f64 {
-        part!(self.step_cost)
+    fn cost_of_steps(&self) -> f64 {
+        part!(self.cost_of_steps)
     }
 
     /// The part of the cost that pays for turns.
     #[getter]
-    fn turn_cost(&self) -> f64 {
-        part!(self.turn_cost)
+    fn cost_of_turns(&self) -> f64 {
+        part!(self.cost_of_turns)
     }
 
     /// The number of steps: one fewer than the cells.
@@ -218,8 +223,8 @@ impl Route {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
         let record = Record {
             cost: self.cost(),
-            step_cost: self.step_cost(),
-            turn_cost: self.turn_cost(),
+            cost_of_steps: self.cost_of_steps(),
+            cost_of_turns: self.cost_of_turns(),
             turns: self.turns(),
             cells: Cells(self.path().to_vec()),
             bends: self.bends(),

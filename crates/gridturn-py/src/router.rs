@@ -173,8 +173,9 @@ impl Router {
         dtype: Any<'_, 'py>,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let query = field::query(to, start, by_heading, max_cost)?;
-        Request { query, each: false, progress }.answer(py, &self.engine.current(), dtype)
+        let router = self.engine.current();
+        let query = field::query(&router, to, start, by_heading, max_cost)?;
+        Request { query, each: false, progress }.answer(py, &router, dtype)
     }
 
     /// One field for each goal or start, along a first axis. By default every core works.
@@ -195,8 +196,10 @@ impl Router {
         threads: Any<'_, 'py>,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let query = field::query(to, start, by_heading, max_cost)?.threads(thread_count(threads)?);
-        Request { query, each: true, progress }.answer(py, &self.engine.current(), dtype)
+        let router = self.engine.current();
+        let query =
+            field::query(&router, to, start, by_heading, max_cost)?.threads(thread_count(threads)?);
+        Request { query, each: true, progress }.answer(py, &router, dtype)
     }
 
     /// Lays a field over the map, to show it in a notebook or to save it with its coordinates.

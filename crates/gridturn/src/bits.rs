@@ -4,6 +4,7 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
+use prefetch_index::prefetch_index;
 
 use crate::Cell;
 use crate::error::Result;
@@ -29,13 +30,16 @@ impl Bits {
 
     /// Adds or removes the cells where a mask, given row by row, is true.
     pub fn set_all(&mut self, mask: &[bool], member: bool) {
-        let set = |word: &mut u64, cells: u64| {
+        // Memory sets the pace, and the CPU does not read ahead across pages by itself.
+        const AHEAD: usize = 4096;
+        let set = move |word: &mut u64, cells: u64| {
             *word = if member { *word | cells } else { *word & !cells }
         };
         dispatch!(Level::fastest(), simd => {
             for (words, row) in self.words.chunks_mut(self.stride).zip(mask.chunks(self.cols)) {
                 let (whole, rest) = bytemuck::cast_slice::<bool, u8>(row).as_chunks::<64>();
                 for (word, cells) in words[1..].iter_mut().zip(whole) {
+                    prefetch_index(cells, AHEAD);
                     set(word, u8x64::load_array_ref(simd, cells).simd_eq(1).to_bitmask());
                 }
                 set(&mut words[1 + whole.len()], rest.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell)));

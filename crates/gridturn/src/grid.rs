@@ -208,11 +208,18 @@ impl Grid {
 
     /// The weights for editing, made on first use.
     pub(crate) fn weights_mut(&mut self) -> Result<&mut [f64]> {
-        let weights = match self.weights.take() {
+        let len = self.rows * self.cols;
+        let weights = match &mut self.weights {
             Some(weights) => weights,
-            None => Arc::new(memory::filled(self.rows * self.cols, 1.0)?),
+            none => none.insert(Arc::new(memory::filled(len, 1.0)?)),
         };
-        Ok(Arc::make_mut(self.weights.insert(weights)).as_mut_slice())
+        // `make_mut` would copy shared weights too, but abort if they did not fit.
+        if Arc::get_mut(weights).is_none() {
+            let mut copy = memory::zeroed(len)?;
+            copy.copy_from_slice(weights);
+            *weights = Arc::new(copy);
+        }
+        Ok(Arc::make_mut(weights).as_mut_slice())
     }
 
     fn check_len(&self, what: &str, len: usize) -> Result<()> {

@@ -128,12 +128,12 @@ pub struct FieldQuery {
 }
 
 impl FieldQuery {
-    /// The cost from each cell to these goals. With none, the default goals of a [`Query`].
+    /// The cost from each cell to these goals. There must be at least one; [`Router::default_goals`](crate::Router::default_goals) gives the usual ones.
     pub fn to(goals: impl IntoIterator<Item = impl Into<Pose>>) -> FieldQuery {
         FieldQuery { to_goals: true, ..FieldQuery::from(goals) }
     }
 
-    /// The cost from these starts to each cell. With none, the default starts of a [`Query`].
+    /// The cost from these starts to each cell. There must be at least one.
     pub fn from(starts: impl IntoIterator<Item = impl Into<Pose>>) -> FieldQuery {
         FieldQuery {
             ends: starts.into_iter().map(Into::into).collect(),
@@ -173,8 +173,8 @@ impl FieldQuery {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct CountQuery {
-    pub(crate) start: Option<Pose>,
-    pub(crate) goal: Option<Pose>,
+    pub(crate) starts: Vec<Pose>,
+    pub(crate) goals: Vec<Pose>,
     pub(crate) cheapest: bool,
     /// `None` leaves the choice to the rules.
     pub(crate) modulus: Option<Option<u64>>,
@@ -187,15 +187,15 @@ impl CountQuery {
         CountQuery::default()
     }
 
-    /// Sets the start.
+    /// Gives the start. A count has one, so a second is an error.
     pub fn from(mut self, start: impl Into<Pose>) -> CountQuery {
-        self.start = Some(start.into());
+        self.starts.push(start.into());
         self
     }
 
-    /// Sets the goal.
+    /// Gives the goal. A count has one, so a second is an error.
     pub fn to(mut self, goal: impl Into<Pose>) -> CountQuery {
-        self.goal = Some(goal.into());
+        self.goals.push(goal.into());
         self
     }
 

@@ -63,12 +63,12 @@ impl Route {
     }
 
     /// The part of the cost that pays for steps.
-    pub fn step_cost(&self) -> f64 {
+    pub fn cost_of_steps(&self) -> f64 {
         self.costs[1]
     }
 
     /// The part of the cost that pays for turns.
-    pub fn turn_cost(&self) -> f64 {
+    pub fn cost_of_turns(&self) -> f64 {
         self.costs[2]
     }
 

@@ -14,8 +14,8 @@ const ACTIONS_TO_A_LINE: usize = 6;
 pub fn write(out: &mut dyn Write, scene: &Scene, route: &Route) -> io::Result<()> {
     let part = |count: usize, cost: f64| format!("{count}, costing {}", number(cost));
     headline(out, "cost", number(route.cost()))?;
-    fact(out, "steps", part(route.steps(), route.step_cost()))?;
-    fact(out, "turns", part(route.turns(), route.turn_cost()))?;
+    fact(out, "steps", part(route.steps(), route.cost_of_steps()))?;
+    fact(out, "turns", part(route.turns(), route.cost_of_turns()))?;
     scene.places(out, "from", &[route.start()])?;
     scene.places(out, "via", &route.via().iter().copied().map(Pose::from).collect::<Vec<_>>())?;
     scene.places(out, "to", &[route.goal()])?;

@@ -10,8 +10,8 @@ pub struct RouteData<'a> {
     pub(crate) cells: &'a [Cell],
     pub(crate) actions: Vec<Action>,
     pub(crate) cost: f64,
-    pub(crate) step_cost: f64,
-    pub(crate) turn_cost: f64,
+    pub(crate) cost_of_steps: f64,
+    pub(crate) cost_of_turns: f64,
     pub(crate) start: Pose,
     pub(crate) goal: Pose,
     pub(crate) via: Vec<Cell>,
@@ -24,8 +24,8 @@ impl<'a> RouteData<'a> {
         cells: &'a [Cell],
         actions: Vec<Action>,
         cost: f64,
-        step_cost: f64,
-        turn_cost: f64,
+        cost_of_steps: f64,
+        cost_of_turns: f64,
     ) -> Result<RouteData<'a>> {
         let ends = cells.first().zip(cells.last());
         let (&start, &goal) = ends.ok_or_else(|| Error::input("a route has at least one cell"))?;
@@ -33,8 +33,8 @@ impl<'a> RouteData<'a> {
             cells,
             actions,
             cost,
-            step_cost,
-            turn_cost,
+            cost_of_steps,
+            cost_of_turns,
             start: start.into(),
             goal: goal.into(),
             via: Vec::new(),

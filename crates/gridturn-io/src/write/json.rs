@@ -108,12 +108,12 @@ impl Object<'_> {
 /// The members that describe a route in both JSON and GeoJSON.
 pub(super) fn summary(route: &RouteData) -> String {
     format!(
-        r#""cost":{},"steps":{},"turns":{},"step_cost":{},"turn_cost":{},"reached":{}"#,
+        r#""cost":{},"steps":{},"turns":{},"cost_of_steps":{},"cost_of_turns":{},"reached":{}"#,
         number(route.cost),
         route.steps(),
         route.turns(),
-        number(route.step_cost),
-        number(route.turn_cost),
+        number(route.cost_of_steps),
+        number(route.cost_of_turns),
         route.reached
     )
 }

@@ -17,7 +17,7 @@ fn object(answer: &Answer) -> Value {
 #[test]
 fn a_route_has_all_its_parts() {
     let expected = json!({
-        "format": 1, "cost": 4.5, "steps": 3, "turns": 2, "step_cost": 3, "turn_cost": 1.5,
+        "format": 1, "cost": 4.5, "steps": 3, "turns": 2, "cost_of_steps": 3, "cost_of_turns": 1.5,
         "reached": true, "from": [0, 0, "S"], "to": [1, 2], "via": [[0, 1]],
         "cells": [[0, 0], [0, 1], [0, 2], [1, 2]], "bends": [[0, 2]],
         "actions": [

@@ -6,6 +6,7 @@
 mod graph;
 mod one_way;
 mod rows;
+mod schedule;
 mod slant;
 mod wavefront;
 

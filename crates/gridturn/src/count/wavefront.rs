@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use num_bigint::BigUint;
 
 use super::OneWayCount;
-use super::one_way::Departure;
+use super::schedule::Round;
 use super::slant::{Lines, MARGIN, SlantedMasks, Word};
 use crate::Stats;
 use crate::bits::Strips;
@@ -32,20 +32,19 @@ impl OneWayCount<'_> {
         lease: Lease,
         meter: &mut Meter<'_>,
     ) -> Result<(BigUint, Stats)> {
-        let count = match modulus {
+        let (count, bits) = match modulus {
             // The sum of two remainders must fit.
-            Some(base @ ..=0x8000_0000) => {
-                Front::<u32, false>::new(self, base, lease)?.cross(level, meter)?
+            Some(base) if base <= 1 << 31 => {
+                (Front::<u32, false>::new(self, base, lease)?.cross(level, meter)?, 32)
             }
-            Some(base) => Front::<u64, false>::new(self, base, lease)?.cross(level, meter)?,
+            Some(base) => (Front::<u64, false>::new(self, base, lease)?.cross(level, meter)?, 64),
             None => {
                 // So must a digit from every term of a sum, and a carry.
                 let terms = self.moves.iter().map(|step| step.always.len() + step.turning.len());
                 let base = 1 << (terms.max().unwrap_or(0) as u64 + 1).leading_zeros();
-                Front::<u64, true>::new(self, base, lease)?.cross(level, meter)?
+                (Front::<u64, true>::new(self, base, lease)?.cross(level, meter)?, 64)
             }
         };
-        let bits = if modulus.is_some_and(|modulus| modulus <= 1 << 31) { 32 } else { 64 };
         let stats = Stats::new("wavefront", (self.rows * self.cols) as u64, "cells");
         Ok((count, stats.on_vectors(level, bits)))
     }
@@ -68,58 +67,6 @@ struct Front<'a, W, const EXACT: bool> {
     above: Vec<Vec<W>>,
     masks: SlantedMasks<W>,
     lease: Lease,
-}
-
-/// The work of one time. Each line is given by where its lowest digits begin among the routes.
-struct Round {
-    /// For each move, the routes that now arrive by it, and how to sum those that leave.
-    arriving: Vec<u32>,
-    sums: Vec<Sum>,
-    /// Each line that leads into the next band, with the row that it leaves, counted up from there.
-    handed: Vec<(u32, usize)>,
-}
-
-struct Sum {
-    leaving: u32,
-    /// The terms that count only where turning is allowed, and then the others.
-    terms: Vec<u32>,
-    turning: usize,
-    step: usize,
-}
-
-impl Round {
-    fn schedule<W: Word>(view: &OneWayCount<'_>, skew: isize, lines: &Lines<W>) -> Vec<Round> {
-        // How long ago a route that now arrives by a move left.
-        let lag = |step: &Departure| (skew * step.offset.0 + step.offset.1) as usize;
-        let times = (1 + view.moves.iter().map(lag).max().unwrap_or(0)).next_power_of_two();
-        let moves = || view.moves.iter().enumerate();
-        let line = |index, time| lines.start(time % times * view.moves.len() + index) as u32;
-        let round = |time: usize| {
-            let arrival =
-                |(index, step)| line(index, time + times - lag(step)) - step.offset.0 as u32;
-            let arriving: Vec<u32> = moves().map(arrival).collect();
-            let sum = |(index, step): (usize, &Departure)| Sum {
-                leaving: line(index, time),
-                terms: step
-                    .turning
-                    .iter()
-                    .chain(&step.always)
-                    .map(|&term| arriving[term])
-                    .collect(),
-                turning: step.turning.len(),
-                step: step.step,
-            };
-            let rows_up = |(index, step): (usize, &Departure)| {
-                (1..=step.offset.0 as usize).map(move |up| (line(index, time), up))
-            };
-            Round {
-                sums: moves().map(sum).collect(),
-                handed: moves().flat_map(rows_up).collect(),
-                arriving,
-            }
-        };
-        (0..times).map(round).collect()
-    }
 }
 
 impl<'a, W: Word, const EXACT: bool> Front<'a, W, EXACT> {

@@ -149,17 +149,18 @@ impl Router {
     }
 
     fn single_journey(&self, query: &CountQuery) -> Result<Journey<'static>> {
-        let end = |given: Option<Pose>, end, name| match self.ends(given.as_slice(), end)? {
+        let end = |given: &[Pose], end, name| match self.ends(given, end)? {
             poses if poses.len() == 1 => Ok(self.open_only(poses)),
             poses => Err(Error::input(format!(
-                "a count needs one {name}, and the map marks {}: say which",
+                "a count needs one {name}, and the {} {}: say which",
+                if given.is_empty() { "map marks" } else { "query gives" },
                 poses.len()
             ))),
         };
         let journey = Journey {
-            starts: end(query.start, End::Start, "start")?,
+            starts: end(&query.starts, End::Start, "start")?,
             via: &[],
-            goals: end(query.goal, End::Goal, "goal")?,
+            goals: end(&query.goals, End::Goal, "goal")?,
         };
         self.rule_out(&journey)?;
         Ok(journey)

@@ -9,7 +9,6 @@ use crate::lanes::Lane;
 use crate::memory::Lease;
 use crate::model::Ticks;
 use crate::pool::widening;
-use crate::router::End;
 use crate::search::{Place, Plan, Task};
 use crate::watch::Meter;
 use crate::{Algorithm, FieldQuery, FieldValue, Heading, Pose, Router, Stats};
@@ -137,7 +136,11 @@ impl Router {
         if query.max_cost.is_nan() || query.max_cost < 0.0 {
             return Err(Error::input(format!("max-cost is 0 or more, not {}", query.max_cost)));
         }
-        let ends = self.ends(&query.ends, if query.to_goals { End::Goal } else { End::Start })?;
+        if query.ends.is_empty() {
+            return Err(Error::input("a field needs at least one goal or start"));
+        }
+        query.ends.iter().try_for_each(|&pose| self.check_pose(pose))?;
+        let ends = query.ends.clone();
         let headings = if query.by_heading { self.rules().headings().to_vec() } else { Vec::new() };
         let size = (self.grid().rows(), self.grid().cols());
         let axes = [

@@ -55,6 +55,12 @@ impl Rules {
 
     /// These rules as a rules file.
     pub fn to_toml(&self) -> String {
+        let line = |(key, value): (&str, Option<String>)| Some(format!("{key} = {}\n", value?));
+        self.entries().into_iter().filter_map(line).collect()
+    }
+
+    /// The name of every rule, with its value in TOML if it has one.
+    pub(super) fn entries(&self) -> [(&'static str, Option<String>); 16] {
         let number = |value: f64| match value < 1e15 {
             true => value.to_string(),
             // TOML's integers end at 2^63.
@@ -72,7 +78,7 @@ impl Rules {
         };
         let steps = |run: Option<usize>| run.map(|steps| steps.to_string());
         let modulus = self.modulus.map(|m| if m < 1 << 63 { m.to_string() } else { quoted(m) });
-        let entries = [
+        [
             ("headings", Some(headings)),
             ("step-cost", Some(number(self.step_cost))),
             ("turn-cost", Some(turn_cost)),
@@ -89,11 +95,7 @@ impl Rules {
             ("from", self.start.map(quoted)),
             ("to", self.goal.map(quoted)),
             ("modulus", modulus),
-        ];
-        entries
-            .into_iter()
-            .filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)))
-            .collect()
+        ]
     }
 }
 

@@ -109,12 +109,6 @@ pub struct Rules {
     pub(crate) modulus: Option<u64>,
 }
 
-#[rustfmt::skip]
-const KEYS: [&str; 16] = [
-    "headings", "step-cost", "turn-cost", "max-turn", "corners", "charge", "min-run", "max-run",
-    "min-end-run", "end-turns", "clearance", "clearance-distance", "minimize", "from", "to", "modulus",
-];
-
 const MAX_RUN: usize = 1000;
 
 /// Lets a limit such as 26.565 mean the knight's angle, 26.56505…°.
@@ -149,7 +143,7 @@ impl Rules {
         let key = rule.trim().to_ascii_lowercase().replace('_', "-");
         match self.set(&key, value.to_string().trim()) {
             Ok(true) => Ok(self),
-            Ok(false) => Err(unknown("rule", rule, KEYS)),
+            Ok(false) => Err(unknown("rule", rule, self.entries().map(|(key, _)| key))),
             Err(cause) => Err(Error::input(format!("{key}: {cause}"))),
         }
     }

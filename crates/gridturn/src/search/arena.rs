@@ -4,6 +4,7 @@
 //! take a third of a large search, so large blocks ask the system for huge pages.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use memmap2::MmapMut;
 
@@ -18,7 +19,7 @@ const BLOCK: usize = 8 * HUGE_PAGE;
 /// A list of items that each have the same number of planes.
 pub(super) struct Arena<T> {
     blocks: Vec<Block>,
-    item_bytes: usize,
+    planes: usize,
     /// A block holds two to this power of items.
     shift: u32,
     len: usize,
@@ -27,8 +28,8 @@ pub(super) struct Arena<T> {
 
 struct Block {
     memory: Memory,
-    /// Where its first item begins.
-    start: usize,
+    /// The aligned part of it that holds the items.
+    span: Range<usize>,
 }
 
 enum Memory {
@@ -39,47 +40,52 @@ enum Memory {
 impl<T: Lane> Arena<T> {
     /// It may grow past the `expected` number of items.
     pub fn new(planes: usize, expected: usize) -> Self {
-        let item_bytes = planes * size_of::<Plane<T>>();
-        let shift = expected.min(BLOCK / item_bytes).next_power_of_two().ilog2();
-        Arena { blocks: Vec::new(), item_bytes, shift, len: 0, lanes: PhantomData }
+        let shift =
+            expected.min(BLOCK / size_of::<Plane<T>>() / planes).next_power_of_two().ilog2();
+        Arena { blocks: Vec::new(), planes, shift, len: 0, lanes: PhantomData }
     }
 
     /// Adds an item, whose costs are all zero, and gives its place.
     pub fn push(&mut self, lease: &mut Lease) -> Result<usize> {
-        lease.take::<u8>(self.item_bytes)?;
+        lease.take::<Plane<T>>(self.planes)?;
         if self.len >> self.shift == self.blocks.len() {
-            let block = Block::new(self.item_bytes << self.shift, self.blocks.is_empty());
+            let block = Block::new(
+                (self.planes << self.shift) * size_of::<Plane<T>>(),
+                self.blocks.is_empty(),
+            );
             self.blocks.push(block.ok_or_else(|| lease.refusal())?);
         }
         self.len += 1;
         Ok(self.len - 1)
     }
 
+    /// An item's block, and the place there of its first plane.
     #[inline(always)]
     fn locate(&self, item: usize) -> (usize, usize) {
-        (item >> self.shift, (item & ((1 << self.shift) - 1)) * self.item_bytes)
+        (item >> self.shift, (item & ((1 << self.shift) - 1)) * self.planes)
     }
 
     #[inline(always)]
     pub fn get(&self, item: usize) -> &[Plane<T>] {
-        let (block, at) = self.locate(item);
-        let Block { memory, start } = &self.blocks[block];
-        let bytes: &[u8] = match memory {
-            Memory::Heap(bytes) => bytes,
-            Memory::Mapped(bytes) => bytes,
-        };
-        bytemuck::cast_slice(&bytes[start + at..][..self.item_bytes])
+        let (block, first) = self.locate(item);
+        &self.blocks[block].planes()[first..first + self.planes]
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, item: usize) -> &mut [Plane<T>] {
-        let (block, at) = self.locate(item);
-        let Block { memory, start } = &mut self.blocks[block];
-        let bytes: &mut [u8] = match memory {
-            Memory::Heap(bytes) => bytes,
-            Memory::Mapped(bytes) => bytes,
-        };
-        bytemuck::cast_slice_mut(&mut bytes[*start + at..][..self.item_bytes])
+        let (block, first) = self.locate(item);
+        &mut self.blocks[block].planes_mut()[first..first + self.planes]
+    }
+
+    /// Gives any one plane of any item. For many reads it is quicker than `get`, as most searches fit one block.
+    #[inline(always)]
+    pub fn reader<'a>(&'a self) -> impl Fn(usize, usize) -> &'a Plane<T> {
+        let (first, planes) = (self.blocks[0].planes(), self.planes);
+        #[inline(always)]
+        move |item, plane| match first.get(item * planes + plane) {
+            Some(plane) => plane,
+            None => &self.get(item)[plane],
+        }
     }
 }
 
@@ -92,10 +98,29 @@ impl Block {
             // A short search must not pay for clearing a huge page.
             let small = if is_first { HUGE_PAGE } else { 0 };
             prefer_huge_pages(&map, start + small, bytes - small);
-            return Some(Block { memory: Memory::Mapped(map), start });
+            return Some(Block { memory: Memory::Mapped(map), span: start..start + bytes });
         }
         let heap: Vec<u8> = memory::zeroed(bytes + 64).ok()?;
-        Some(Block { start: heap.as_ptr().align_offset(64), memory: Memory::Heap(heap) })
+        let start = heap.as_ptr().align_offset(64);
+        Some(Block { memory: Memory::Heap(heap), span: start..start + bytes })
+    }
+
+    #[inline(always)]
+    fn planes<T: Lane>(&self) -> &[Plane<T>] {
+        let bytes: &[u8] = match &self.memory {
+            Memory::Heap(bytes) => bytes,
+            Memory::Mapped(bytes) => bytes,
+        };
+        bytemuck::cast_slice(&bytes[self.span.clone()])
+    }
+
+    #[inline(always)]
+    fn planes_mut<T: Lane>(&mut self) -> &mut [Plane<T>] {
+        let bytes: &mut [u8] = match &mut self.memory {
+            Memory::Heap(bytes) => bytes,
+            Memory::Mapped(bytes) => bytes,
+        };
+        bytemuck::cast_slice_mut(&mut bytes[self.span.clone()])
     }
 }
 

@@ -91,8 +91,8 @@ pub(super) fn outlets<T: Lane>(
 
 impl<T: Lane> Outlet<T> {
     #[inline(always)]
-    fn read<S: Simd>(&self, simd: S, planes: &[Plane<T>]) -> T::Row<S> {
-        let (plane, at) = (&planes[self.cells.state].0, self.cells.at % 8);
+    fn read<S: Simd>(&self, simd: S, Plane(plane): &Plane<T>) -> T::Row<S> {
+        let at = self.cells.at % 8;
         match self.scattered {
             true => T::Row::load(simd, &std::array::from_fn(|row| plane[row][at])),
             false => T::Row::load(simd, &plane[at]),
@@ -100,8 +100,8 @@ impl<T: Lane> Outlet<T> {
     }
 
     #[inline(always)]
-    fn write(&self, planes: &mut [Plane<T>], costs: [T; 8]) {
-        let (plane, at) = (&mut planes[self.cells.state].0, self.cells.at % 8);
+    fn write(&self, Plane(plane): &mut Plane<T>, costs: [T; 8]) {
+        let at = self.cells.at % 8;
         match self.scattered {
             true => plane.iter_mut().zip(costs).for_each(|(row, cost)| row[at] = cost),
             false => plane[at] = costs,
@@ -130,16 +130,18 @@ impl<T: Lane> Search<T> {
         let (outlets, gains) = (&self.outlets[..], &mut self.gains[..]);
         let (home, aim) = (store.index(from), self.aims.get(from.leg as usize));
         // No branch here hangs on a cost, so the neighbours are fetched from memory together.
-        let mut gained = 0;
+        let (mut gained, plane_at) = (0, store.reader());
         for (at, (outlet, exit)) in outlets.iter().zip(&mut self.exits).enumerate() {
             if outlet.passes & ran != 0 {
                 // A hop off the map leads to some other tile, but no step does.
-                let known = outlet.read(simd, store.costs_at(home.wrapping_add_signed(outlet.hop)));
+                let known = outlet
+                    .read(simd, plane_at(home.wrapping_add_signed(outlet.hop), outlet.cells.state));
                 let costs = T::Row::load(simd, &exit.0);
                 (gains[gained], *exit) = ((at, Line(costs.lanes())), Line([T::INF; 8]));
                 gained += usize::from(costs.any_below(known));
             }
         }
+        drop(plane_at);
         for (at, exit) in &gains[..gained] {
             let (outlet, costs) = (&outlets[*at], T::Row::load(simd, &exit.0));
             let Cells { toward: (rows, cols), down, at, .. } = outlet.cells;
@@ -149,10 +151,10 @@ impl<T: Lane> Search<T> {
                 ..from
             };
             self.ground.prefetch(place);
-            let slot = store.touch(place, home.wrapping_add_signed(outlet.hop))?;
-            let (tile, planes) = (&mut store.tiles[slot], store.planes.get_mut(slot));
-            let known = outlet.read(simd, planes);
-            outlet.write(planes, costs.lesser(known).lanes());
+            let (slot, tile, planes) = store.touch(place, home.wrapping_add_signed(outlet.hop))?;
+            let plane = &mut planes[outlet.cells.state];
+            let known = outlet.read(simd, plane);
+            outlet.write(plane, costs.lesser(known).lanes());
             tile.pending |= outlet.readers;
             let mut keys = costs;
             if let Some(aim) = aim {

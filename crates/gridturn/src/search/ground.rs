@@ -169,7 +169,7 @@ impl<T: Lane> Ground<T> {
 }
 
 /// The cells of a tile that allow turning, upright and transposed.
-#[inline]
+#[inline(always)]
 pub(crate) fn turning(model: &Model, corner: Cell) -> [u64; 2] {
     let Some(cells) = &model.grid.no_turn else { return [u64::MAX; 2] };
     let turning = !cells.block(corner);

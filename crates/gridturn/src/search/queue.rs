@@ -124,3 +124,38 @@ impl<T: Lane> Queue<T> {
         Some(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::StdRng;
+    use rand::{Rng, SeedableRng};
+
+    use super::Queue;
+
+    #[test]
+    fn every_key_within_the_bound_comes_once_and_in_order_but_for_the_slack() {
+        let mut queue = Queue::<i32>::new();
+        for seed in 0..300 {
+            let mut random = StdRng::seed_from_u64(seed);
+            let (slack, spread) = (random.random_range(0..40), 1 << random.random_range(1..19));
+            let (bound, mut waiting) = (random.random_range(0..30 * spread), vec![(0, 0)]);
+            queue.clear(slack);
+            queue.push(0, 0);
+            let mut slots = 1..500;
+            while let Some((key, slot)) = queue.pop(bound) {
+                let at = waiting.iter().position(|&entry| entry == (key, slot as u32)).unwrap();
+                waiting.swap_remove(at);
+                assert!(
+                    waiting.iter().all(|&(other, _)| key - other < slack.max(1)),
+                    "seed {seed}"
+                );
+                for slot in slots.by_ref().take(random.random_range(1..4)) {
+                    let key = key + random.random_range(0..spread);
+                    queue.push(key, slot);
+                    waiting.push((key, slot));
+                }
+            }
+            assert!(waiting.iter().all(|&(key, _)| key > bound), "seed {seed}");
+        }
+    }
+}

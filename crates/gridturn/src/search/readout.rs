@@ -9,7 +9,7 @@ use super::store::Place;
 use super::{Search, Task};
 use crate::error::Result;
 use crate::field_value::Slots;
-use crate::lanes::{Lane, Plane, Row, dispatch};
+use crate::lanes::{Lane, Plane, Row, Rows, dispatch};
 use crate::model::Model;
 use crate::watch::Meter;
 use crate::{Cell, Heading, Pose};
@@ -25,7 +25,10 @@ impl<T: Lane> Search<T> {
         slots: &mut Slots<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
-        let feeds = |&heading| Feeds::new(self.table.last(heading), &self.store.sideways, true);
+        // Several headings are read by columns; see `read_band`.
+        let feeds = |&heading| {
+            Feeds::new(self.table.last(heading), &self.store.sideways, headings.len() > 1)
+        };
         let feeds: Vec<Feeds<T>> = headings.iter().map(feeds).collect();
         let (rows, cols, depth) = (model.grid.rows(), model.grid.cols(), headings.len());
         let (limit, width) =
@@ -65,26 +68,31 @@ impl<T: Lane> Search<T> {
         band: &mut [[T; 8]],
     ) {
         let (depth, width) = (feeds.len(), band.len() / 8);
+        let is_large =
+            self.store.places().len() * self.table.states() * size_of::<Plane<T>>() > 4 << 20;
         for left in 0..width / depth {
-            let corner = Cell::new(top, 8 * left);
-            Plane::prefetch(self.store.costs_at(self.store.index(Place::of(0, corner)) + 4));
+            let (corner, band) = (Cell::new(top, 8 * left), &mut band[left * depth..]);
+            if is_large {
+                Plane::prefetch(self.store.costs_at(self.store.index(Place::of(0, corner)) + 4));
+            }
             let Some(planes) = self.store.costs(Place::of(0, corner)) else {
-                (0..8)
-                    .for_each(|row| band[row * width + left * depth..][..depth].fill([T::INF; 8]));
+                for part in 0..depth {
+                    put::<S, T>(band, (part, width), [T::Row::all(simd, T::INF); 8]);
+                }
                 continue;
             };
-            // To line up the columns of all headings and then transpose them interleaves the headings.
             let turning = turning(model, corner);
+            if let [feeds] = feeds {
+                put::<S, T>(band, (0, width), gather(simd, feeds, planes, turning));
+                continue;
+            }
+            // To line up the columns of all headings and then transpose them interleaves the headings.
+            let lines: &mut [[T; 8]] = bytemuck::cast_slice_mut(columns);
             for (heading, feeds) in feeds.iter().enumerate() {
-                for (col, costs) in gather(simd, feeds, planes, turning).into_iter().enumerate() {
-                    let at = col * depth + heading;
-                    columns[at / 8].0[at % 8] = costs.lanes();
-                }
+                put::<S, T>(lines, (heading, depth), gather(simd, feeds, planes, turning));
             }
             for (part, columns) in columns.iter().enumerate() {
-                for (row, costs) in columns.load(simd, true).into_iter().enumerate() {
-                    band[row * width + left * depth + part] = costs.lanes();
-                }
+                put::<S, T>(band, (part, width), columns.load(simd, true));
             }
         }
     }
@@ -119,6 +127,14 @@ impl<T: Lane> Search<T> {
             }
         }
         Ok(())
+    }
+}
+
+/// Stores rows among some lines, from the `first` on and a `stride` apart.
+#[inline(always)]
+fn put<S: Simd, T: Lane>(lines: &mut [[T; 8]], (first, stride): (usize, usize), rows: Rows<S, T>) {
+    for (at, row) in rows.into_iter().enumerate() {
+        lines[first + at * stride] = row.lanes();
     }
 }
 

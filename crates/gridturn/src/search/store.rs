@@ -66,6 +66,9 @@ impl<T: Lane> Plane<T> {
     }
 }
 
+/// A tile's slot, the tile, and its costs.
+type Touched<'a, T> = (usize, &'a mut Tile<T>, &'a mut [Plane<T>]);
+
 pub(crate) struct Store<T> {
     /// For each state, whether its planes are held transposed.
     pub sideways: Vec<bool>,
@@ -127,6 +130,14 @@ impl<T: Lane> Store<T> {
         self.planes.get(self.slots.get(index).map_or(0, |&slot| slot as usize))
     }
 
+    /// Gives the plane of a state at an index, like `costs_at` but more quickly for many reads.
+    #[inline(always)]
+    pub fn reader<'a>(&'a self) -> impl Fn(usize, usize) -> &'a Plane<T> {
+        let (slots, plane) = (&self.slots[..], self.planes.reader());
+        #[inline(always)]
+        move |index, state| plane(slots.get(index).map_or(0, |&slot| slot as usize), state)
+    }
+
     #[inline(always)]
     pub fn slot(&self, place: Place) -> usize {
         self.slots[self.index(place)] as usize
@@ -139,19 +150,24 @@ impl<T: Lane> Store<T> {
         if slot > 0 { Some(self.planes.get(slot)) } else { None }
     }
 
-    /// The slot of the tile at a place with its index. It is made if the search has not been there.
+    /// The tile at a place with its index. It is made if the search has not been there.
     #[inline(always)]
-    pub fn touch(&mut self, place: Place, index: usize) -> Result<usize> {
-        if self.slots[index] > 0 {
-            return Ok(self.slots[index] as usize);
+    pub fn touch(&mut self, place: Place, index: usize) -> Result<Touched<'_, T>> {
+        let mut slot = self.slots[index] as usize;
+        let is_new = slot == 0;
+        if is_new {
+            slot = self.used + 1;
+            if slot == self.tiles.len() {
+                self.grow()?;
+            }
+            (self.slots[index], self.used) = (slot as u32, slot);
         }
-        let slot = self.used + 1;
-        if slot == self.tiles.len() {
-            self.grow()?;
+        let (tile, planes) = (&mut self.tiles[slot], self.planes.get_mut(slot));
+        if is_new {
+            *tile = Tile::new(place);
+            planes.iter_mut().for_each(|plane| plane.0 = [[T::INF; 8]; 8]);
         }
-        (self.slots[index], self.used, self.tiles[slot]) = (slot as u32, slot, Tile::new(place));
-        self.planes.get_mut(slot).iter_mut().for_each(|plane| plane.0 = [[T::INF; 8]; 8]);
-        Ok(slot)
+        Ok((slot, tile, planes))
     }
 
     #[cold]
@@ -189,8 +205,8 @@ impl<T: Lane> Store<T> {
         }
         let (place, (row, col)) =
             (Place::of(node.leg, node.cell), spot(node.cell, self.sideways[node.state]));
-        let slot = self.touch(place, self.index(place))?;
-        self.planes.get_mut(slot)[node.state].0[row][col] = cost;
+        let (slot, _, planes) = self.touch(place, self.index(place))?;
+        planes[node.state].0[row][col] = cost;
         Ok(Some(slot))
     }
 }

@@ -1,6 +1,7 @@
 //! Exact decimals, ties, and sums at the edges of each width of lanes.
 
-use gridturn::{CountQuery, Error, Field, FieldQuery, Query, Router};
+use gridturn::{CountQuery, Error, Field, FieldQuery, Heading, Query, Router};
+use num_bigint::BigUint;
 
 use crate::{assert_refused, open, weighted};
 
@@ -146,5 +147,49 @@ fn an_undone_edit_leaves_no_trace_in_the_prices() -> Result<(), Error> {
         router.set_weight([(0, 0), (1, 0)], 11.0)?;
         assert_eq!(router.field::<u32>(&FieldQuery::from([(0, 0)]))?.get(&[1, 2]), Some(41));
     }
+    Ok(())
+}
+
+#[test]
+fn a_count_across_many_bands_and_strips_agrees_with_a_plain_table() -> Result<(), Error> {
+    let (rows, cols) = (300, 2100);
+    let scattered =
+        |prime: usize| -> Vec<bool> { (0..rows * cols).map(|at| at * at % prime == 5).collect() };
+    let (walls, no_turn) = (scattered(101), scattered(31));
+    // The ways to leave each column southward.
+    let mut south = vec![BigUint::ZERO; cols];
+    south[0] += 1_u8;
+    for row in 0..rows {
+        let mut east = BigUint::ZERO;
+        for (at, south) in (row * cols..).zip(&mut south) {
+            if walls[at] {
+                (east, *south) = (BigUint::ZERO, BigUint::ZERO);
+            } else if !no_turn[at] {
+                east += &*south;
+                south.clone_from(&east);
+            }
+        }
+    }
+    let expected = &south[cols - 1];
+    assert!(expected.bits() > 1000);
+
+    let grid = Grid::new(rows, cols)?.with_walls(&walls)?.with_no_turn(&no_turn)?;
+    let router = Router::new(grid, Rules::preset("pedestrian")?)?;
+    let count =
+        |modulus| router.count(&CountQuery::new().modulus(modulus)).map(|count| count.to_string());
+    assert_eq!(count(None)?, expected.to_string());
+    for modulus in [20_170_805, (1 << 63) - 25] {
+        assert_eq!(count(Some(modulus))?, (expected % modulus).to_string());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_field_that_fills_several_blocks_of_memory_is_right_in_every_cell() -> Result<(), Error> {
+    const SIDE: usize = 1600;
+    let router = open(SIDE, SIDE, "turn-cost=7");
+    let field: Field<u16> = router.field(&FieldQuery::from([(0, 0, Heading::E)]))?;
+    let cost = |at: usize| at / SIDE + at % SIDE + if at < SIDE { 0 } else { 7 };
+    assert!(field.values().iter().map(|&value| usize::from(value)).eq((0..SIDE * SIDE).map(cost)));
     Ok(())
 }

@@ -135,7 +135,7 @@ fn routes_and_checks() -> Result<(), Error> {
         .watch(Watch::default());
     let route = router.route(&query)?;
     assert_eq!(
-        (route.cost(), route.step_cost(), route.turn_cost(), route.steps(), route.turns()),
+        (route.cost(), route.cost_of_steps(), route.cost_of_turns(), route.steps(), route.turns()),
         (19.0, 4.0, 15.0, 4, 3)
     );
     assert_eq!(
@@ -215,6 +215,8 @@ fn fields_in_every_type() -> Result<(), Error> {
         (None, None, None)
     );
     assert_eq!(field.into_values().len(), 16);
+    let nowhere = FieldQuery::to(Vec::<Pose>::new());
+    assert!(matches!(open(1, 2, "").fields::<f64>(&nowhere), Err(Error::Input { .. })));
     Ok(())
 }
 
@@ -233,6 +235,7 @@ fn counts_samples_and_corridors() -> Result<(), Error> {
     );
     assert_eq!(router.count(&query.clone().modulus(None))?.to_le_bytes(), [6]);
     assert_eq!(router.sample(&query, 5, 0)?.len(), 5);
+    assert!(matches!(router.count(&query.from((0, 1))), Err(Error::Input { .. })));
     assert!(matches!(
         router.count(&CountQuery::new()),
         Err(Error::Infinite { cheapest: false, .. })
