@@ -1,6 +1,6 @@
 //! Exact decimals, ties, and sums at the edges of each width of lanes.
 
-use gridturn::{CountQuery, Error, Field, FieldQuery, Heading, Query, Router};
+use gridturn::{CountQuery, Error, Field, FieldQuery, Grid, Heading, Query, Router, Rules};
 use num_bigint::BigUint;
 
 use crate::{assert_refused, open, weighted};
