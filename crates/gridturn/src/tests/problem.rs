@@ -177,7 +177,7 @@ impl World {
             .replay(&spots, end(route.start()), end(route.goal()), via)
             .expect("the route obeys the rules");
         assert_close(route.cost(), cost);
-        assert_close(route.step_cost() + route.turn_cost(), cost);
+        assert_close(route.cost_of_steps() + route.cost_of_turns(), cost);
         assert_eq!(route.turns(), turns);
     }
 }
