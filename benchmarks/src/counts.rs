@@ -28,7 +28,7 @@ pub fn modular(_: &Maps) {
     let mut compare =
         |preset: &str, modulus: u64, no_turn: Option<&[bool]>, table: &dyn Fn() -> u32| {
             let build = || {
-                let grid = Grid::new(SIDE, SIDE).unwrap().with_walls(black_box(&walls)).unwrap();
+                let grid = Grid::new(SIDE, SIDE).unwrap().with_blocked(black_box(&walls)).unwrap();
                 no_turn.into_iter().fold(grid, |grid, mask| grid.with_no_turn(mask).unwrap())
             };
             let count = |grid: Grid| {

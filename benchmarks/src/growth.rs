@@ -54,7 +54,7 @@ pub fn probe(arguments: &[String]) {
         (
             Grid::new(side, side)
                 .unwrap()
-                .with_walls(&walls)
+                .with_blocked(&walls)
                 .unwrap()
                 .with_no_turn(&no_turn)
                 .unwrap(),

@@ -39,7 +39,7 @@ impl Board {
         let (router, mut random) = (self.router(&Rules::default()), StdRng::seed_from_u64(1));
         let cells = (0..self.grid.rows())
             .flat_map(|row| (0..self.grid.cols()).map(move |col| Cell::new(row, col)));
-        let open: Vec<Cell> = cells.filter(|&cell| !self.grid.is_wall(cell)).collect();
+        let open: Vec<Cell> = cells.filter(|&cell| !self.grid.is_blocked(cell)).collect();
         let draws = std::iter::repeat_with(|| {
             (*open.choose(&mut random).unwrap(), *open.choose(&mut random).unwrap())
         });
@@ -144,7 +144,7 @@ pub fn mask(rows: usize, cols: usize, mut holds: impl FnMut(usize, usize) -> boo
 }
 
 fn walled(rows: usize, cols: usize, is_wall: impl FnMut(usize, usize) -> bool) -> Grid {
-    Grid::new(rows, cols).unwrap().with_walls(&mask(rows, cols, is_wall)).unwrap()
+    Grid::new(rows, cols).unwrap().with_blocked(&mask(rows, cols, is_wall)).unwrap()
 }
 
 /// Walls at random, but none near the two corners.

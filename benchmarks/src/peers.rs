@@ -31,7 +31,7 @@ fn spot(cell: Cell) -> Spot {
 impl Flat {
     pub fn new(grid: &Grid) -> Flat {
         let open = crate::maps::mask(grid.rows() + 2, grid.cols() + 2, |row, col| {
-            !grid.is_wall((row.wrapping_sub(1), col.wrapping_sub(1)))
+            !grid.is_blocked((row.wrapping_sub(1), col.wrapping_sub(1)))
         });
         Flat { open, width: grid.cols() as i32 + 2 }
     }
@@ -150,7 +150,7 @@ impl JumpPoints {
         let mut map = PathingGrid::new(grid.cols(), grid.rows(), true);
         for at in 0..grid.rows() * grid.cols() {
             let (row, col) = (at / grid.cols(), at % grid.cols());
-            map.grid.set(col as i32, row as i32, grid.is_wall((row, col)));
+            map.grid.set(col as i32, row as i32, grid.is_blocked((row, col)));
         }
         map.improved_pruning = improved_pruning;
         map.initialize();

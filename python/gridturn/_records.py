@@ -66,7 +66,7 @@ class Georef:
     epsg: int | None = None
     wkt: str | None = None
     # A GeoTIFF's own description of the system, kept so that it can be written again.
-    _geo_keys: object = field(default=None, repr=False, compare=False)
+    _geo_keys: object = field(default=None, repr=False, compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if len(self.transform) != 6:

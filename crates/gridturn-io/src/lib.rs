@@ -4,7 +4,7 @@
 //! use gridturn_io::{ReadOptions, read};
 //!
 //! let map = read(b"S.#\n..G\n", "example", &ReadOptions::new())?;
-//! assert!(map.grid().is_wall((0, 2)));
+//! assert!(map.grid().is_blocked((0, 2)));
 //! # Ok::<(), gridturn_io::Error>(())
 //! ```
 
@@ -18,7 +18,9 @@ mod memory;
 mod read;
 mod write;
 
-pub use answer::{Answer, RouteData};
+pub use answer::Answer;
+#[doc(hidden)]
+pub use answer::RouteData;
 pub use draw::svg;
 pub use error::{Error, ErrorKind};
 pub use georef::{GeoKeys, Georef};

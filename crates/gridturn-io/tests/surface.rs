@@ -6,7 +6,7 @@ use std::time::Duration;
 use gridturn::{Cell, CountQuery, FieldQuery, Grid, Margin, Pose, Query, Reason, Router, Rules};
 use gridturn_io::{
     Answer, Cells, Coordinates, Error, ErrorKind, Format, GeoKeys, Georef, Kind, Legend, Map,
-    QueryFile, QueryLine, ReadOptions, RouteData, RouteFile, Separator, Unknown, available_memory,
+    QueryFile, QueryLine, ReadOptions, RouteFile, Separator, Unknown, available_memory,
     check_output, load, load_queries, load_route, load_rules, read, read_queries, read_route,
     read_rules, save, svg, write_json,
 };
@@ -26,7 +26,7 @@ fn json(answer: &Answer) -> String {
 #[test]
 fn values_may_be_copied_and_cross_threads() {
     fn promise<T: Clone + std::fmt::Debug + Send + Sync>() {}
-    promise::<(Answer, RouteData, Error, ErrorKind, Georef, GeoKeys, Map, Coordinates, Kind)>();
+    promise::<(Answer, Error, ErrorKind, Georef, GeoKeys, Map, Coordinates, Kind)>();
     promise::<(Cells, Format, Legend, Separator, Unknown, ReadOptions)>();
     promise::<(QueryFile, QueryLine, RouteFile)>();
 }
@@ -59,7 +59,7 @@ fn maps() -> Outcome {
         .max_memory(available_memory());
     let map = load(&path, &options)?;
     assert_eq!((map.sources(), map.georef()), (&[path][..], None));
-    assert!(map.notes().is_empty() && map.grid().is_wall((1, 0)));
+    assert!(map.notes().is_empty() && map.grid().is_blocked((1, 0)));
     assert_eq!(map.into_grid().weight((0, 1)), Some(3.0));
 
     let error = read(b"..\n.?\n", "typed", &ReadOptions::new()).unwrap_err();
@@ -122,38 +122,30 @@ fn queries_routes_and_rules() -> Outcome {
 }
 
 #[test]
-fn an_answer_from_plain_data_is_the_one_from_the_library() -> Outcome {
+fn answers() -> Outcome {
     let (map, query) = (open_map(), Query::new());
     let router = Router::new(map.grid().clone(), Rules::preset("robot")?)?;
-    let same = |found: Answer, plain: Answer| assert_eq!(json(&found), json(&plain));
 
     let route = router.route(&query)?;
-    let cells = route.cells();
-    let data = RouteData::new(
-        cells,
-        route.actions(),
-        route.cost(),
-        route.cost_of_steps(),
-        route.cost_of_turns(),
-    )?;
-    let data = data.with_ends(route.start(), route.goal()).with_via(&[]).with_reached(true);
-    same(Answer::from(&route), Answer::route(data));
-    let bend = route.bends()[0];
+    let (cells, bend) = (route.cells(), route.bends()[0]);
     assert!(json(&Answer::from(&route)).contains(&format!(r#""bends":[[{bend}]]"#)));
 
     let field = router.field::<f64>(&FieldQuery::to(vec![route.goal()]).by_heading(true))?;
-    same(Answer::from(&field), Answer::field(field.values(), &[2, 3, 4], field.headings())?);
+    let plain = Answer::field(field.values(), &[2, 3, 4], field.headings())?;
+    assert_eq!(json(&Answer::from(&field)), json(&plain));
 
     let band = router.corridor(&query, Margin::Cost(0.0))?;
-    same(Answer::from(&band), Answer::corridor(band.cost(), band.cells(), band.costs())?);
+    assert!(json(&Answer::from(&band)).contains(r#""cost":4,"#));
 
     let count = router.count(&CountQuery::new().cheapest(true))?;
-    same(Answer::from(&count), Answer::count(2, None, None, None));
-    let samples = std::slice::from_ref(&route);
-    same(Answer::from((&count, samples)), Answer::count(2, None, None, Some(vec![cells])));
+    assert!(json(&Answer::from(&count)).contains(r#""count":"2""#));
+    assert!(
+        json(&Answer::from((&count, std::slice::from_ref(&route))))
+            .contains(r#""samples":[[[0,0],"#)
+    );
 
     let check = router.check(cells, &query)?;
-    same(Answer::from((&check, cells)), Answer::check(cells, check.cost(), check.turns(), []));
+    assert!(json(&Answer::from((&check, cells))).contains(r#""valid":true"#));
 
     let none = Answer::no_route(Reason::Unreachable).with_stats(route.stats(), Duration::ZERO);
     assert!(json(&none).contains(r#""stats":"#));

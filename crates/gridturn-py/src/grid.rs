@@ -59,7 +59,7 @@ impl Layers<'_> {
         let (rows, cols) = (whole(&self.shape.0, "rows")?, whole(&self.shape.1, "columns")?);
         let mut grid = gridturn::Grid::new(rows, cols).or_raise()?;
         for walls in self.walls {
-            grid = grid.with_walls(walls.as_slice()?).or_raise()?;
+            grid = grid.with_blocked(walls.as_slice()?).or_raise()?;
         }
         if let Some(weights) = self.weights {
             let mut weights = copied(weights.as_slice()?)?;
@@ -174,7 +174,7 @@ impl Grid {
     #[getter]
     fn blocked<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<bool>>> {
         let grid = self.snapshot();
-        by_cell(py, &grid, |cell| grid.is_wall(cell))
+        by_cell(py, &grid, |cell| grid.is_blocked(cell))
     }
 
     /// The weights, or None if it has none. A wall keeps one for when it is unblocked.
@@ -197,10 +197,10 @@ impl Grid {
     fn one_way<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (grid, masks, mut flows) = (self.snapshot(), PyDict::new(py), BTreeSet::new());
         for row in 0..grid.rows() {
-            (0..grid.cols()).for_each(|col| flows.extend(grid.flows((row, col))));
+            (0..grid.cols()).for_each(|col| flows.extend(grid.one_way((row, col))));
         }
         for flow in flows {
-            let mask = by_cell(py, &grid, |cell| grid.flows(cell).any(|other| other == flow))?;
+            let mask = by_cell(py, &grid, |cell| grid.one_way(cell).any(|other| other == flow))?;
             masks.set_item(flow.to_string(), mask)?;
         }
         Ok(masks)

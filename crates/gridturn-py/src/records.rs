@@ -34,20 +34,22 @@ fn record<'py>(
     py: Python<'py>,
     class: &str,
     fields: impl PyCallArgs<'py>,
+    keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    py.import("gridturn._records")?.getattr(class)?.call1(fields)
+    py.import("gridturn._records")?.getattr(class)?.call(fields, Some(keywords))
 }
 
 macro_rules! into_record {
-    ($class:ident, |$this:ident| $fields:expr) => {
+    ($class:ident, |$this:ident| $fields:expr $(, $keyword:ident = $value:expr)?) => {
         impl<'py> IntoPyObject<'py> for $class {
             type Target = PyAny;
             type Output = Bound<'py, PyAny>;
             type Error = PyErr;
 
             fn into_pyobject(self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-                let $this = self;
-                record(py, stringify!($class), $fields)
+                let ($this, keywords) = (self, PyDict::new(py));
+                $(keywords.set_item(stringify!($keyword), $value)?;)?
+                record(py, stringify!($class), $fields, &keywords)
             }
         }
     };
@@ -123,4 +125,8 @@ impl TryFrom<Georef> for gridturn_io::Georef {
     }
 }
 
-into_record!(Georef, |georef| (georef.transform, georef.epsg, georef.wkt, georef.geo_keys));
+into_record!(
+    Georef,
+    |georef| (georef.transform, georef.epsg, georef.wkt),
+    _geo_keys = georef.geo_keys
+);

@@ -13,7 +13,7 @@ fn dungeon() -> Result<Router, Error> {
     let is_wall =
         |at: usize| matches!((at / SIDE % 32, at % 32), (0, along) | (along, 0) if along != 16);
     let grid =
-        Grid::new(SIDE, SIDE)?.with_walls(&(0..SIDE * SIDE).map(is_wall).collect::<Vec<_>>())?;
+        Grid::new(SIDE, SIDE)?.with_blocked(&(0..SIDE * SIDE).map(is_wall).collect::<Vec<_>>())?;
     Router::new(grid, Rules::preset("octile")?.with("minimize", "cost-then-turns")?)
 }
 

@@ -5,8 +5,8 @@ use gridturn::{CountQuery, Error, Grid, Margin, Query, Router, Rules};
 /// A square board with pillars in a regular pattern.
 fn board(side: usize, step_cost: f64, turn_cost: f64) -> Result<Router, Error> {
     let is_pillar = |at: usize| (at / side * 2 + at % side) % 5 == 3 && at + 1 != side * side;
-    let grid =
-        Grid::new(side, side)?.with_walls(&(0..side * side).map(is_pillar).collect::<Vec<_>>())?;
+    let grid = Grid::new(side, side)?
+        .with_blocked(&(0..side * side).map(is_pillar).collect::<Vec<_>>())?;
     Router::new(grid, Rules::default().with("step-cost", step_cost)?.with("turn-cost", turn_cost)?)
 }
 

@@ -14,7 +14,7 @@ fn warehouse() -> Result<Router, Error> {
     let in_racks =
         |row, col| (4..ROWS - 4).contains(&row) && (4..COLS - 4).contains(&col) && col % 11 != 0;
     let grid = Grid::new(ROWS, COLS)?
-        .with_walls(&mask(|row, col| in_racks(row, col) && row % 3 != 0))?
+        .with_blocked(&mask(|row, col| in_racks(row, col) && row % 3 != 0))?
         .with_one_way(Heading::E, &mask(|row, col| in_racks(row, col) && row % 6 == 0))?
         .with_one_way(Heading::W, &mask(|row, col| in_racks(row, col) && row % 6 == 3))?;
     Router::new(grid, Rules::preset("robot")?)

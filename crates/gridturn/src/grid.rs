@@ -16,9 +16,9 @@ use crate::{Cell, Heading, memory};
 /// use gridturn::{Grid, Heading};
 ///
 /// let grid = Grid::new(2, 2)?
-///     .with_walls(&[false, true, false, false])?
+///     .with_blocked(&[false, true, false, false])?
 ///     .with_one_way(Heading::E, &[false, false, true, true])?;
-/// assert!(grid.is_wall((0, 1)));
+/// assert!(grid.is_blocked((0, 1)));
 /// # Ok::<(), gridturn::Error>(())
 /// ```
 #[derive(Clone, PartialEq)]
@@ -63,10 +63,10 @@ impl Grid {
         })
     }
 
-    /// Adds a wall wherever `walls` is true.
-    pub fn with_walls(mut self, walls: &[bool]) -> Result<Grid> {
-        self.check_len("walls", walls.len())?;
-        Arc::make_mut(&mut self.open).set_all(walls, false);
+    /// Adds a wall wherever `mask` is true.
+    pub fn with_blocked(mut self, mask: &[bool]) -> Result<Grid> {
+        self.check_len("blocked mask", mask.len())?;
+        Arc::make_mut(&mut self.open).set_all(mask, false);
         Ok(self)
     }
 
@@ -145,7 +145,7 @@ impl Grid {
     }
 
     /// Whether the cell is a wall. Everything off the map is one.
-    pub fn is_wall(&self, cell: impl Into<Cell>) -> bool {
+    pub fn is_blocked(&self, cell: impl Into<Cell>) -> bool {
         !self.open.contains(cell.into())
     }
 
@@ -155,7 +155,7 @@ impl Grid {
     }
 
     /// The flows of a one-way cell, clockwise from east; none for any other cell.
-    pub fn flows(&self, cell: impl Into<Cell>) -> impl Iterator<Item = Heading> {
+    pub fn one_way(&self, cell: impl Into<Cell>) -> impl Iterator<Item = Heading> {
         let cell = cell.into();
         let here = self.flows.iter().filter(move |(_, cells)| cells.contains(cell));
         here.map(|(flow, _)| *flow)

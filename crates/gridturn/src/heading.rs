@@ -9,6 +9,7 @@ use crate::Error;
 ///
 /// The three-letter headings are knight steps: `ESE` is row + 1, col + 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 #[rustfmt::skip]
 #[allow(missing_docs, clippy::upper_case_acronyms)]
 pub enum Heading { E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW, N, NNE, NE, ENE }
@@ -30,9 +31,9 @@ pub(crate) const KNIGHT_DEGREES: f64 = 26.565_051_177_077_99;
 impl Heading {
     /// Every heading, clockwise from east.
     #[rustfmt::skip]
-    pub const ALL: [Heading; 16] = {
+    pub const ALL: &'static [Heading] = {
         use Heading::*;
-        [E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW, N, NNE, NE, ENE]
+        &[E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW, N, NNE, NE, ENE]
     };
 
     /// The change of row and of column in one step.

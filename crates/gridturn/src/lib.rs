@@ -14,7 +14,7 @@
 //!     [1, 0, 0, 0],
 //! ];
 //! let walls: Vec<bool> = board.as_flattened().iter().map(|&cell| cell == 1).collect();
-//! let grid = Grid::new(4, 4)?.with_walls(&walls)?;
+//! let grid = Grid::new(4, 4)?.with_blocked(&walls)?;
 //!
 //! // A step costs 100 and a corner 500.
 //! let router = Router::new(grid, Rules::preset("racetrack")?)?;

@@ -76,7 +76,7 @@ impl Regions {
 fn neighbours(model: &Model, cell: Cell) -> impl Iterator<Item = Cell> {
     let cuts = model.rules.corners == Corners::Cut
         && model.rules.headings.iter().any(|heading| heading.stride() == Stride::Diagonal);
-    let headings = Heading::ALL.into_iter().step_by(if cuts { 2 } else { 4 });
+    let headings = Heading::ALL.iter().copied().step_by(if cuts { 2 } else { 4 });
     headings.map(move |heading| cell.step(heading)).filter(|&next| model.open().contains(next))
 }
 

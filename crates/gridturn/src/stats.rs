@@ -5,6 +5,8 @@ use std::fmt;
 use crate::lanes::Level;
 
 /// The engine that gave an answer and the work that it did. As text it is one line for a person.
+///
+/// A later release may use other engines, and do other work.
 #[derive(Clone, Copy, Debug)]
 pub struct Stats {
     engine: &'static str,

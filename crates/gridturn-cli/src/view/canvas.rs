@@ -163,10 +163,10 @@ const fn arm(heading: Heading) -> u16 {
 }
 
 fn terrain(grid: &Grid, cell: Cell) -> [(char, Style); WIDE] {
-    if grid.is_wall(cell) {
+    if grid.is_blocked(cell) {
         return [('█', WALL); WIDE];
     }
-    let flows: Vec<_> = grid.flows(cell).collect();
+    let flows: Vec<_> = grid.one_way(cell).collect();
     let weight = grid.weight(cell).filter(|_| grid.has_weights());
     let glyph = match (flows.as_slice(), weight) {
         ([Heading::E], _) => '>',

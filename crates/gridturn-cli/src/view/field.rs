@@ -94,7 +94,7 @@ fn table(out: &mut dyn Write, scene: &Scene, layer: &Layer, width: usize) -> io:
             let gap = if col > 0 { " " } else { "" };
             match layer.cost(row, col) {
                 cost if cost.is_finite() => write!(out, "{gap}{:>width$}", rounded(cost)),
-                _ if scene.grid.is_wall((row, col)) => {
+                _ if scene.grid.is_blocked((row, col)) => {
                     write!(out, "{gap}{DIM}{:█>width$}{DIM:#}", "")
                 }
                 _ => write!(out, "{gap}{DIM}{:>width$}{DIM:#}", "·"),
@@ -113,7 +113,7 @@ fn digits(out: &mut dyn Write, scene: &Scene, layers: &[Layer], dearest: f64) ->
     let canvas = scene.canvas(&[], |canvas| {
         let cells =
             (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| Cell::new(row, col)));
-        for cell in cells.filter(|&cell| !grid.is_wall(cell)) {
+        for cell in cells.filter(|&cell| !grid.is_blocked(cell)) {
             let costs = layers.iter().map(|layer| layer.cost(cell.row, cell.col));
             let (glyph, style): (char, Style) = match costs.fold(f64::INFINITY, f64::min) {
                 f64::INFINITY => ('·', DIM),

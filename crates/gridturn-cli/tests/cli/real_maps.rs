@@ -73,7 +73,7 @@ fn route_across(path: &Path, reading: &str) {
     let options = gridturn_io::ReadOptions::new().legend(options.unwrap_or_default());
     let grid = gridturn_io::load(path, &options).unwrap().into_grid();
     let cells = (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
-    let open: Vec<_> = cells.filter(|&cell| !grid.is_wall(cell)).collect();
+    let open: Vec<_> = cells.filter(|&cell| !grid.is_blocked(cell)).collect();
     let [from, to] = [open[open.len() / 3], open[open.len() * 9 / 10]].map(Cell::from);
     let ends = format!("--from {from} --to {to} --closest");
     let job = format!("{} {reading} --headings 8 --turn-cost 2 --json", quoted(path));

@@ -18,8 +18,7 @@ pub(crate) use route::bends;
 
 /// Something to write or to draw.
 ///
-/// Each of the library's answers converts into one with `From`. The constructors build the same
-/// from plain data, such as a result that was stored. Cells and costs are borrowed, not copied.
+/// Each of the library's answers converts into one with `From`. Cells and costs are borrowed, not copied.
 #[derive(Clone, Debug)]
 pub struct Answer<'a> {
     pub(crate) body: Body<'a>,
@@ -72,6 +71,8 @@ pub(crate) struct Fault {
     pub message: String,
 }
 
+// The hidden constructors let the Python bindings write answers that they hold as plain data. They are
+// no part of the interface, and may change.
 impl<'a> Answer<'a> {
     /// The map alone.
     pub fn map() -> Answer<'a> {
@@ -85,6 +86,7 @@ impl<'a> Answer<'a> {
     }
 
     /// A route.
+    #[doc(hidden)]
     pub fn route(route: RouteData<'a>) -> Answer<'a> {
         Answer::new(Body::Route(route))
     }
@@ -97,6 +99,7 @@ impl<'a> Answer<'a> {
 
     /// A corridor: the best cost, the cells in row order, and the cost of the cheapest route
     /// through each of them.
+    #[doc(hidden)]
     pub fn corridor(cost: f64, cells: &'a [Cell], costs: &'a [f64]) -> Result<Answer<'a>> {
         if cells.len() != costs.len() || !cells.is_sorted() {
             return Err(Error::input("a corridor needs cells in row order and a cost for each"));
@@ -105,6 +108,7 @@ impl<'a> Answer<'a> {
     }
 
     /// A count, with the reason if there is no route, and the samples if any were asked for.
+    #[doc(hidden)]
     pub fn count(
         count: impl fmt::Display,
         modulus: Option<u64>,
@@ -116,6 +120,7 @@ impl<'a> Answer<'a> {
 
     /// The verdict on the route `cells`. A violation is the rule, the cell, that cell's place in
     /// the route, and a message.
+    #[doc(hidden)]
     pub fn check(
         cells: &'a [Cell],
         cost: Option<f64>,

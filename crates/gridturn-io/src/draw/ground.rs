@@ -55,11 +55,11 @@ fn tiles(grid: &Grid, frame: Frame) -> Vec<Tile> {
         for (tile, left) in tiles.iter_mut().zip((0..).step_by(frame.tile_cells)) {
             let cols = left..grid.cols().min(left + frame.tile_cells);
             tile.cells += cols.len() as u32;
-            for cell in cols.map(|col| Cell::new(row, col)).filter(|&cell| !grid.is_wall(cell)) {
+            for cell in cols.map(|col| Cell::new(row, col)).filter(|&cell| !grid.is_blocked(cell)) {
                 tile.open += 1;
                 tile.weight += grid.weight(cell).unwrap_or(1.0);
                 tile.no_turn |= grid.is_no_turn(cell);
-                tile.one_way |= grid.flows(cell).next().is_some();
+                tile.one_way |= grid.one_way(cell).next().is_some();
             }
         }
     }

@@ -95,7 +95,7 @@ impl Pen {
         let size = self.frame.cell() * if self.labelled { 0.14 } else { 0.3 };
         let mut lines = Vec::new();
         let cells = (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
-        for cell in cells.map(Cell::from).filter(|&cell| !grid.is_wall(cell)) {
+        for cell in cells.map(Cell::from).filter(|&cell| !grid.is_blocked(cell)) {
             let mut draw = |toward: Point, line: &[Point]| {
                 lines.push(placed(line, self.anchor(cell), toward, size));
             };
@@ -103,7 +103,7 @@ impl Pen {
                 draw([1.0, 0.0], &[[-1.0, 0.0], [1.0, 0.0]]);
                 draw([0.0, 1.0], &[[-1.0, 0.0], [1.0, 0.0]]);
             }
-            for flow in grid.flows(cell) {
+            for flow in grid.one_way(cell) {
                 draw(direction(flow), &[[-1.0, 0.0], [1.0, 0.0]]);
                 draw(direction(flow), &[[0.35, -0.65], [1.0, 0.0], [0.35, 0.65]]);
             }

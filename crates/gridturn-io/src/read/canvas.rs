@@ -148,7 +148,7 @@ impl<'a> Canvas<'a> {
         }
         // Both are a byte wide, so `collect` reuses the allocation.
         let walls: Vec<bool> = self.layers.into_iter().map(|layer| layer == Layer::Wall).collect();
-        Ok(grid.with_walls(&walls)?)
+        Ok(grid.with_blocked(&walls)?)
     }
 
     fn mask<'m>(&self, wanted: Layer, mask: &'m mut Vec<bool>) -> Result<&'m [bool]> {

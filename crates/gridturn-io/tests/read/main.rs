@@ -55,8 +55,8 @@ fn assert_says(text: &str, parts: &[&str]) {
 
 /// The grid with `/` between its rows: symbols run together, or weights with spaces between.
 fn drawn(grid: &Grid) -> String {
-    let symbol = |cell: Cell| match grid.flows(cell).next() {
-        _ if grid.is_wall(cell) => "#".into(),
+    let symbol = |cell: Cell| match grid.one_way(cell).next() {
+        _ if grid.is_blocked(cell) => "#".into(),
         _ if grid.is_no_turn(cell) => "+".into(),
         _ if grid.starts().contains(&cell) => "S".into(),
         _ if grid.goals().contains(&cell) => "G".into(),

@@ -15,7 +15,7 @@ fn assert_holds_the_pattern(map: &Map, name: &str) {
     let grid = map.grid();
     assert_eq!((grid.rows(), grid.cols()), (18, 19), "{name}");
     for (row, col) in (0..18).flat_map(|row| (0..19).map(move |col| (row, col))) {
-        let found = if grid.is_wall((row, col)) { None } else { grid.weight((row, col)) };
+        let found = if grid.is_blocked((row, col)) { None } else { grid.weight((row, col)) };
         let expected = Some(((row * 7 + col * 3) % 11) as f64).filter(|&weight| weight > 0.0);
         assert_eq!(found, expected, "{name} at {row},{col}");
     }

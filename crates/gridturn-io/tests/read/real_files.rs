@@ -34,7 +34,7 @@ fn maps_have_the_walls_that_other_readers_find() {
         let map = open(name, flags);
         let (rows, cols) = (map.grid().rows(), map.grid().cols());
         let walls =
-            (0..rows * cols).filter(|at| map.grid().is_wall((at / cols, at % cols))).count();
+            (0..rows * cols).filter(|at| map.grid().is_blocked((at / cols, at % cols))).count();
         assert_eq!(((rows, cols, walls), map.notes()), (expected, &[][..]), "{name}");
     }
 }
@@ -62,7 +62,7 @@ fn every_scenario_is_read() {
         let rows = fs::read_to_string(&path).unwrap().matches(".map").count();
         assert_eq!((file.queries().len(), file.notes()), (rows, &[][..]), "{path:?}");
         for query in file.queries() {
-            assert!(!map.grid().is_wall(query.as_ref().unwrap().start().cell), "{path:?}");
+            assert!(!map.grid().is_blocked(query.as_ref().unwrap().start().cell), "{path:?}");
         }
     }
 }

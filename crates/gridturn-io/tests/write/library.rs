@@ -64,7 +64,7 @@ fn a_saved_field_reads_back_as_a_map_of_weights() {
         save(&path, &placed_map(georef.clone()), &field()).unwrap();
         let map = load(&path, &ReadOptions::new()).unwrap();
         assert_eq!(map.georef().unwrap().transform(), georef.transform(), "{name}");
-        assert!(map.grid().is_wall((1, 0)));
+        assert!(map.grid().is_blocked((1, 0)));
         assert_eq!(map.grid().weight((1, 1)), Some(0.1));
     }
 }

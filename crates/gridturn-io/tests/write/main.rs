@@ -16,7 +16,7 @@ const INF: f64 = f64::INFINITY;
 
 /// Two rows of three cells, with a wall at the bottom left.
 fn grid() -> Grid {
-    Grid::new(2, 3).unwrap().with_walls(&[false, false, false, true, false, false]).unwrap()
+    Grid::new(2, 3).unwrap().with_blocked(&[false, false, false, true, false, false]).unwrap()
 }
 
 fn plain_map() -> Map {

@@ -112,7 +112,7 @@ fn a_large_map_makes_a_small_svg() {
     // Scattered walls are the worst case for compression.
     let noise = |at: u64| (at * at).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 62 == 0;
     let walls: Vec<_> = (0..1 << 20).map(noise).collect();
-    let map = Map::new(Grid::new(1024, 1024).unwrap().with_walls(&walls).unwrap(), None);
+    let map = Map::new(Grid::new(1024, 1024).unwrap().with_blocked(&walls).unwrap(), None);
     let svg = svg(&map, &route()).unwrap();
     assert!(svg.len() < 400_000, "{} bytes", svg.len());
     assert!(roxmltree::Document::parse(&svg).unwrap().descendants().count() < 100);
@@ -127,7 +127,7 @@ fn a_huge_map_is_shrunk() {
 #[test]
 fn odd_answers_are_drawn_too() {
     let one_cell = Map::new(Grid::new(1, 1).unwrap(), None);
-    let all_walls = Map::new(grid().with_walls(&[true; 6]).unwrap(), None);
+    let all_walls = Map::new(grid().with_blocked(&[true; 6]).unwrap(), None);
     let astray = [CELLS[0], Cell::new(usize::MAX, usize::MAX), CELLS[0]];
     let fault = ("wall".into(), astray[1], 1, String::new());
     let extremes = [0.0, f64::MAX, f64::NAN, -1.0, 5e-324, f64::MIN];

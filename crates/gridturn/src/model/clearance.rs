@@ -23,7 +23,7 @@ pub(super) fn scan(
     let (near_rows, near_cols) =
         (widened(rows.clone(), radius, grid.rows()), widened(cols.clone(), radius, grid.cols()));
     let next_wall =
-        |from: usize, col: usize| (from..near_rows.end).find(|&row| grid.is_wall((row, col)));
+        |from: usize, col: usize| (from..near_rows.end).find(|&row| grid.is_blocked((row, col)));
     // How many cells a wall closes to either side, its own column included, by its distance in rows.
     let spans: Vec<usize> = (0..=near_rows.len().min(radius as usize))
         .map(|gap| 1 + (radius * radius - (gap * gap) as f64).sqrt() as usize)

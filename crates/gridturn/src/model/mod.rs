@@ -131,7 +131,7 @@ impl Model {
 
     /// Makes a cell a wall or open, and calls `changed` for each cell that this opens or closes to routes.
     pub fn set_open(&mut self, cell: Cell, open: bool, mut changed: impl FnMut(&Model, Cell)) {
-        if self.grid.is_wall(cell) != open {
+        if self.grid.is_blocked(cell) != open {
             return;
         }
         Arc::make_mut(&mut self.grid.open).set(cell, open);
@@ -160,7 +160,7 @@ impl Model {
     /// Fits the prices to an edited cell. To undo an edit undoes its effect on them.
     fn reweigh(&mut self, cell: Cell) {
         let (before, weight) =
-            (self.weights, self.grid.weight(cell).filter(|_| !self.grid.is_wall(cell)));
+            (self.weights, self.grid.weight(cell).filter(|_| !self.grid.is_blocked(cell)));
         if let Some(old) = self.outliers.remove(&cell)
             && !self.outliers.values().any(|&other| other == old)
         {

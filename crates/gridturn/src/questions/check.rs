@@ -222,7 +222,7 @@ impl Audit<'_> {
     }
 
     fn must_be_open(&mut self, cell: Cell, index: usize) {
-        if self.model.grid.is_wall(cell) {
+        if self.model.grid.is_blocked(cell) {
             self.report("wall", index, format!("{cell} is a wall"));
         } else if !self.model.open().contains(cell) {
             self.report("clearance", index, format!("{cell} is too near a wall"));
@@ -244,7 +244,7 @@ impl Audit<'_> {
             let path: Vec<Cell> = path[..len].iter().map(|&at| from.shifted(at)).collect();
             path[1..len - 1].iter().for_each(|&cell| self.must_be_open(cell, index + 1));
             let against = |&cell: &Cell| {
-                Some((cell, model.grid.flows(cell).find(|flow| flow.dot(heading) < 0)?))
+                Some((cell, model.grid.one_way(cell).find(|flow| flow.dot(heading) < 0)?))
             };
             if let Some((cell, flow)) = path.iter().find_map(against) {
                 let index = if cell == from { index } else { index + 1 };

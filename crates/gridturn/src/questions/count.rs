@@ -96,7 +96,7 @@ impl Router {
 
     /// Draws `draws` routes, each uniformly and independently from those that [`Router::count`] counts.
     ///
-    /// The same seed gives the same routes. Where there is no route, the list is empty.
+    /// Within one release, the same seed gives the same routes. Where there is no route, the list is empty.
     pub fn sample(&self, query: &CountQuery, draws: usize, seed: u64) -> Result<Vec<Route>> {
         let report = query.watch.listener();
         let meter = &mut Meter::new(&report);

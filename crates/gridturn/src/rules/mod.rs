@@ -246,7 +246,7 @@ fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>)
 }
 
 fn every(count: usize) -> Vec<Heading> {
-    Heading::ALL.into_iter().step_by(16 / count).collect()
+    Heading::ALL.iter().copied().step_by(16 / count).collect()
 }
 
 fn headings(text: &str) -> Result<Vec<Heading>> {

@@ -165,7 +165,7 @@ impl<T: Lane> Search<T> {
             }
             let key = costs.if_below(known, keys, T::Row::all(simd, T::MAX)).least();
             tile.lead = if key < tile.key { outlet.lead } else { tile.lead };
-            tile.wait(queue, slot, key);
+            tile.wait(queue, slot, key)?;
         }
         Ok(())
     }

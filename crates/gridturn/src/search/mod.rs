@@ -175,7 +175,7 @@ impl<T: Lane> Search<T> {
             aims: Vec::new(),
             seeds: Vec::new(),
             targets: Vec::new(),
-            queue: Queue::new(),
+            queue: Queue::new(store.lease.another()),
             best: None,
             passes,
             estimate,
@@ -219,7 +219,7 @@ impl<T: Lane> Search<T> {
         task: &Task<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<bool> {
-        self.requeue(model);
+        self.requeue(model)?;
         self.sweep(model, task, meter)?;
         Ok(self.is_sound(task))
     }

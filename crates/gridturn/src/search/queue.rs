@@ -1,13 +1,18 @@
 //! The tiles that await a visit, least key first.
 //!
-//! Keys close to the least go in buckets, which take no comparisons. The rest wait in a heap until
-//! the buckets run out. Of the tiles in one bucket the newest comes first: where the estimate is exact
-//! many tiles tie, and that follows one route to the goal and ends the search.
+//! Keys in a window near the least go in buckets, which take no comparisons. The rest wait in a heap,
+//! and the window moves when its buckets run out. Keys mostly rise, but the estimate can fall by the
+//! price of a turn, so the heap may hold keys on both sides of the window.
+//!
+//! Of the tiles in one bucket the newest comes first: where the estimate is exact many tiles tie, and
+//! that follows one route to the goal and ends the search.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::error::Result;
 use crate::lanes::Lane;
+use crate::memory::Lease;
 
 const BUCKETS: usize = 64 * 64;
 
@@ -23,7 +28,8 @@ pub(super) struct Queue<T> {
     /// Entry 0 ends every list. Those not in use make a list too.
     entries: Vec<Entry<T>>,
     spare: u32,
-    later: BinaryHeap<Reverse<(T, u32)>>,
+    outside: BinaryHeap<Reverse<(T, u32)>>,
+    lease: Lease,
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +40,7 @@ struct Entry<T> {
 }
 
 impl<T: Lane> Queue<T> {
-    pub fn new() -> Self {
+    pub fn new(lease: Lease) -> Self {
         Queue {
             base: 0.into(),
             shift: 0,
@@ -43,7 +49,8 @@ impl<T: Lane> Queue<T> {
             heads: Box::new([0; BUCKETS]),
             entries: Vec::new(),
             spare: 0,
-            later: BinaryHeap::new(),
+            outside: BinaryHeap::new(),
+            lease,
         }
     }
 
@@ -53,48 +60,67 @@ impl<T: Lane> Queue<T> {
         (self.filled, self.any_filled, self.spare) = ([0; 64], 0, 0);
         self.entries.clear();
         self.entries.push(Entry { key: T::MAX, slot: 0, next: 0 });
-        self.later.clear();
+        self.outside.clear();
     }
 
     #[inline(always)]
     fn bucket(&self, key: T) -> Option<usize> {
-        let bucket = (key.max(self.base) - self.base) >> self.shift;
-        (bucket < T::from(BUCKETS as i32)).then_some(bucket.ticks() as usize % BUCKETS)
+        let bucket = (key - self.base) >> self.shift;
+        (T::from(0)..T::from(BUCKETS as i32))
+            .contains(&bucket)
+            .then_some(bucket.ticks() as usize % BUCKETS)
     }
 
     #[inline(always)]
-    pub fn push(&mut self, key: T, slot: u32) {
-        let Some(bucket) = self.bucket(key) else { return self.later.push(Reverse((key, slot))) };
-        let (word, bit) = (&mut self.filled[bucket / 64], bucket % 64);
-        let next = self.heads[bucket] * (*word >> bit & 1) as u32;
-        (*word, self.any_filled) = (*word | 1 << bit, self.any_filled | 1 << (bucket / 64));
-        let (entry, at) = (Entry { key, slot, next }, self.spare as usize);
-        if at == 0 {
-            self.heads[bucket] = self.entries.len() as u32;
-            self.entries.push(entry);
-        } else {
-            self.heads[bucket] = self.spare;
-            self.spare = std::mem::replace(&mut self.entries[at], entry).next;
+    pub fn push(&mut self, key: T, slot: u32) -> Result<()> {
+        let Some(bucket) = self.bucket(key) else { return self.push_outside(key, slot) };
+        if self.spare == 0 {
+            self.lease.push(&mut self.entries, Entry { key, slot, next: 0 })?;
+            self.spare = self.entries.len() as u32 - 1;
         }
+        let (word, bit) = (&mut self.filled[bucket / 64], bucket % 64);
+        let next =
+            std::mem::replace(&mut self.heads[bucket], self.spare) * (*word >> bit & 1) as u32;
+        (*word, self.any_filled) = (*word | 1 << bit, self.any_filled | 1 << (bucket / 64));
+        self.spare =
+            std::mem::replace(&mut self.entries[self.spare as usize], Entry { key, slot, next })
+                .next;
+        Ok(())
     }
 
-    /// The next key and slot, unless every key is above `bound`. This one may be so too.
+    fn push_outside(&mut self, key: T, slot: u32) -> Result<()> {
+        if self.outside.len() == self.outside.capacity() {
+            let more = self.outside.len().max(16);
+            self.lease.take::<(T, u32)>(more)?;
+            self.outside.try_reserve_exact(more).map_err(|_| self.lease.refusal())?;
+        }
+        self.outside.push(Reverse((key, slot)));
+        Ok(())
+    }
+
+    /// The next key and slot, unless every key is above `bound`. This one may be so too, by less than the slack.
     #[inline(always)]
-    pub fn pop(&mut self, bound: T) -> Option<(T, usize)> {
+    pub fn pop(&mut self, bound: T) -> Result<Option<(T, usize)>> {
+        if let Some(&Reverse((key, slot))) = self.outside.peek()
+            && (key < self.base || self.any_filled == 0)
+        {
+            self.outside.pop();
+            if self.any_filled == 0 {
+                self.move_window(key)?;
+            }
+            return Ok((key <= bound).then_some((key, slot as usize)));
+        }
         if self.any_filled == 0 {
-            self.refill(bound)?;
+            return Ok(None);
         }
         let bucket = self.first_bucket();
-        let word = bucket / 64;
-        let at = self.heads[bucket];
+        let (word, at) = (bucket / 64, self.heads[bucket]);
         let entry = &mut self.entries[at as usize];
         let (Entry { key, slot, next }, spare) = (*entry, std::mem::replace(&mut self.spare, at));
         (entry.next, self.heads[bucket]) = (spare, next);
         self.filled[word] ^= u64::from(next == 0) << (bucket % 64);
         self.any_filled ^= u64::from(self.filled[word] == 0) << word;
-        // The first bucket also takes any key below the base.
-        (key <= bound || bucket == 0 || key - bound < T::from(1) << self.shift)
-            .then_some((key, slot as usize))
+        Ok((key <= bound || key - bound < T::from(1) << self.shift).then_some((key, slot as usize)))
     }
 
     /// The slot that is likely to come next, or 0.
@@ -111,17 +137,17 @@ impl<T: Lane> Queue<T> {
         64 * word + self.filled[word].trailing_zeros() as usize % 64
     }
 
-    /// Moves the buckets up to the least key.
+    /// Starts the empty buckets at the least key, and fills them from the heap.
     #[inline(never)]
-    fn refill(&mut self, bound: T) -> Option<()> {
-        self.base = self.later.peek().map(|next| next.0.0).filter(|&least| least <= bound)?;
+    fn move_window(&mut self, least: T) -> Result<()> {
+        self.base = least;
         while let Some(&Reverse((key, slot))) =
-            self.later.peek().filter(|next| self.bucket(next.0.0).is_some())
+            self.outside.peek().filter(|next| self.bucket(next.0.0).is_some())
         {
-            self.later.pop();
-            self.push(key, slot);
+            self.outside.pop();
+            self.push(key, slot)?;
         }
-        Some(())
+        Ok(())
     }
 }
 
@@ -131,18 +157,19 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::Queue;
+    use crate::memory::{Budget, Lease};
 
     #[test]
     fn every_key_within_the_bound_comes_once_and_in_order_but_for_the_slack() {
-        let mut queue = Queue::<i32>::new();
+        let mut queue = Queue::<i32>::new(Lease::new(&Budget::new(u64::MAX)));
         for seed in 0..300 {
             let mut random = StdRng::seed_from_u64(seed);
             let (slack, spread) = (random.random_range(0..40), 1 << random.random_range(1..19));
             let (bound, mut waiting) = (random.random_range(0..30 * spread), vec![(0, 0)]);
             queue.clear(slack);
-            queue.push(0, 0);
+            queue.push(0, 0).unwrap();
             let mut slots = 1..500;
-            while let Some((key, slot)) = queue.pop(bound) {
+            while let Some((key, slot)) = queue.pop(bound).unwrap() {
                 let at = waiting.iter().position(|&entry| entry == (key, slot as u32)).unwrap();
                 waiting.swap_remove(at);
                 assert!(
@@ -150,8 +177,9 @@ mod tests {
                     "seed {seed}"
                 );
                 for slot in slots.by_ref().take(random.random_range(1..4)) {
-                    let key = key + random.random_range(0..spread);
-                    queue.push(key, slot);
+                    let fall = if random.random_bool(0.1) { spread } else { 0 };
+                    let key = (key + random.random_range(-fall..spread)).max(0);
+                    queue.push(key, slot).unwrap();
                     waiting.push((key, slot));
                 }
             }

@@ -18,11 +18,12 @@ use crate::watch::Meter;
 impl<T: Lane> Tile<T> {
     /// Queues the tile, unless it already waits under a key as low.
     #[inline(always)]
-    pub(super) fn wait(&mut self, queue: &mut Queue<T>, slot: usize, key: T) {
+    pub(super) fn wait(&mut self, queue: &mut Queue<T>, slot: usize, key: T) -> Result<()> {
         if key < self.key {
             self.key = key;
-            queue.push(key, slot as u32);
+            queue.push(key, slot as u32)?;
         }
+        Ok(())
     }
 }
 
@@ -34,7 +35,7 @@ impl<T: Lane> Search<T> {
             let key = aim.map_or(cost, |aim| cost + self.estimate.distance(aim, node.cell));
             let tile = &mut self.store.tiles[slot];
             tile.pending |= self.passes.readers[node.state];
-            tile.wait(&mut self.queue, slot, key);
+            tile.wait(&mut self.queue, slot, key)?;
         }
         Ok(())
     }
@@ -53,14 +54,15 @@ impl<T: Lane> Search<T> {
     }
 
     /// Queues again every tile that the last sweep left unvisited.
-    pub(super) fn requeue(&mut self, model: &Model) {
+    pub(super) fn requeue(&mut self, model: &Model) -> Result<()> {
         self.queue.clear(self.slack(model));
         let used = self.store.places().len();
         for slot in 1..=used {
             let tile = &mut self.store.tiles[slot];
             let key = std::mem::replace(&mut tile.key, T::MAX);
-            tile.wait(&mut self.queue, slot, key);
+            tile.wait(&mut self.queue, slot, key)?;
         }
+        Ok(())
     }
 
     pub(super) fn sweep(
@@ -85,7 +87,7 @@ impl<T: Lane> Search<T> {
         let mut leg_bounds = (0..task.via.len())
             .map(|leg| self.pass_waypoint(task, leg))
             .collect::<Result<Vec<T>>>()?;
-        while let Some((key, slot)) = self.queue.pop(bound) {
+        while let Some((key, slot)) = self.queue.pop(bound)? {
             let tile = &mut self.store.tiles[slot];
             let (place, leg) = (tile.place, tile.place.leg as usize);
             if key != tile.key

@@ -128,7 +128,7 @@ impl World {
 
     pub fn router(&self, minimize: &str) -> Router {
         let mut grid = Grid::new(self.rows as usize, self.cols as usize).unwrap();
-        grid = grid.with_walls(&self.walls).unwrap().with_no_turn(&self.no_turn).unwrap();
+        grid = grid.with_blocked(&self.walls).unwrap().with_no_turn(&self.no_turn).unwrap();
         if let Some(weights) = &self.weights {
             grid = grid.with_weights(weights.clone()).unwrap();
         }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use gridturn::{
-    Algorithm, Batch, CountQuery, Error, Field, FieldQuery, Grid, Margin, Query, Reason, Router,
-    Rules, Watch,
+    Algorithm, Batch, CountQuery, Error, Field, FieldQuery, Grid, Heading, Margin, Query, Reason,
+    Router, Rules, Watch,
 };
 
-use crate::{assert_refused, open};
+use crate::{assert_refused, open, weighted};
 
 #[test]
 fn a_short_route_on_a_huge_map_visits_few_tiles() {
@@ -26,7 +26,7 @@ fn a_short_route_on_a_huge_map_visits_few_tiles() {
 #[test]
 fn a_map_of_walls_has_no_route_and_an_empty_field() {
     let router =
-        Router::new(Grid::new(9, 9).unwrap().with_walls(&[true; 81]).unwrap(), Rules::default())
+        Router::new(Grid::new(9, 9).unwrap().with_blocked(&[true; 81]).unwrap(), Rules::default())
             .unwrap();
     assert_refused(router.route(&Query::new().closest(true)), "start-blocked");
     assert_refused(router.corridor(&Query::new(), Margin::Cost(1.0)), "start-blocked");
@@ -178,4 +178,23 @@ fn what_fits_on_one_thread_is_answered_on_several() {
     );
     let fields = router.fields::<u16>(&FieldQuery::to([(0, 0), (1, 0)]).threads(2)).unwrap();
     assert_eq!(fields.get(&[0, 0, 599]), Some(1807));
+}
+
+#[test]
+fn tiles_keep_their_order_where_the_estimate_falls() -> Result<(), Error> {
+    // The route must leave an aisle eastward, under the threat of a dear turn back that a diagonal lifts.
+    let (rows, cols) = (500, 300);
+    let weight = |at: usize| match at.wrapping_sub(cols) {
+        0..60 => f64::INFINITY,
+        _ => (1 + at * at % 1009 % 9) as f64,
+    };
+    let weights: Vec<f64> = (0..rows * cols).map(weight).collect();
+    let router =
+        weighted(rows, &weights, "headings=E,SE,S,W turn-cost=45=0,180=100000 end-turns=none");
+    let query = Query::new().from((0, 20, Heading::E)).to((490, 5));
+    let (route, plain) =
+        (router.route(&query)?, router.route(&query.algorithm(Algorithm::Dijkstra))?);
+    assert_eq!(route.cost(), plain.cost());
+    assert!(route.stats().work() < 3 * (rows * cols / 64) as u64, "{}", route.stats());
+    Ok(())
 }

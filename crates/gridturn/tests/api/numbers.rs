@@ -173,7 +173,7 @@ fn a_count_across_many_bands_and_strips_agrees_with_a_plain_table() -> Result<()
     let expected = &south[cols - 1];
     assert!(expected.bits() > 1000);
 
-    let grid = Grid::new(rows, cols)?.with_walls(&walls)?.with_no_turn(&no_turn)?;
+    let grid = Grid::new(rows, cols)?.with_blocked(&walls)?.with_no_turn(&no_turn)?;
     let router = Router::new(grid, Rules::preset("pedestrian")?)?;
     let count =
         |modulus| router.count(&CountQuery::new().modulus(modulus)).map(|count| count.to_string());

@@ -59,7 +59,7 @@ fn printed_rules_read_back_the_same() {
 #[test]
 fn clearance_in_map_units_includes_its_bound() {
     let walls: Vec<bool> = (0..9).map(|col| col == 0).collect();
-    let grid = Grid::new(1, 9).unwrap().with_walls(&walls).unwrap().with_cell_size(0.05).unwrap();
+    let grid = Grid::new(1, 9).unwrap().with_blocked(&walls).unwrap().with_cell_size(0.05).unwrap();
     let router = Router::new(grid, rules("clearance-distance=0.15 clearance=1")).unwrap();
     assert_refused(router.route(&Query::new().from((0, 3))), "start-blocked");
     assert_eq!(router.route(&Query::new().from((0, 4))).unwrap().cost(), 4.0);
@@ -69,7 +69,7 @@ fn clearance_in_map_units_includes_its_bound() {
 fn check_names_each_rule_that_is_broken() {
     let mask = |cell: usize| (0..25).map(|at| at == cell).collect::<Vec<_>>();
     let grid =
-        Grid::new(5, 5).unwrap().with_walls(&mask(24)).unwrap().with_no_turn(&mask(2)).unwrap();
+        Grid::new(5, 5).unwrap().with_blocked(&mask(24)).unwrap().with_no_turn(&mask(2)).unwrap();
     let grid = grid.with_one_way(gridturn::Heading::E, &mask(10)).unwrap();
     for (settings, cells, expected) in [
         ("", "4,3 4,4", "wall 4,4"),

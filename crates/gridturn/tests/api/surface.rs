@@ -63,7 +63,7 @@ fn positions_and_options_as_text() -> Result<(), Error> {
     );
     assert_eq!(Pose::from("3,7".parse::<Cell>()?), (3, 7).into());
     assert_eq!(
-        (Heading::ALL[1].offset(), Heading::from_offset(-1, 0), E.opposite()),
+        (Heading::ESE.offset(), Heading::from_offset(-1, 0), Heading::ALL[0].opposite()),
         ((1, 2), Some(N), W)
     );
     assert_eq!(
@@ -88,7 +88,7 @@ fn positions_and_options_as_text() -> Result<(), Error> {
 #[test]
 fn a_grid_and_its_edits() -> Result<(), Error> {
     let grid = Grid::new(2, 2)?
-        .with_walls(&[false, true, false, false])?
+        .with_blocked(&[false, true, false, false])?
         .with_weights(vec![1.0, f64::NAN, 2.0, 3.0])?
         .with_no_turn(&[true, false, false, false])?
         .with_one_way(E, &[false, false, true, true])?
@@ -99,10 +99,10 @@ fn a_grid_and_its_edits() -> Result<(), Error> {
         (2, 2, 0.5, Some(2.0))
     );
     assert!(
-        grid.is_wall((0, 1))
+        grid.is_blocked((0, 1))
             && grid.is_no_turn((0, 0))
             && grid.has_weights()
-            && grid.flows((1, 0)).eq([E])
+            && grid.one_way((1, 0)).eq([E])
     );
     assert_eq!((grid.starts(), grid.goals()), (&[Cell::new(0, 0)][..], &[Cell::new(1, 1)][..]));
 
@@ -119,7 +119,7 @@ fn a_grid_and_its_edits() -> Result<(), Error> {
     assert!(
         matches!(router.route(&Query::new()), Err(Error::NoRoute { reason: Reason::GoalBlocked, stats, .. }) if stats.work() == 0)
     );
-    assert!(grid.is_wall((0, 1)) && !grid.is_wall((1, 1)));
+    assert!(grid.is_blocked((0, 1)) && !grid.is_blocked((1, 1)));
     Ok(())
 }
 
