@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 const NAME: &str = "standard input";
 
 pub fn is_stdin(path: &Path) -> bool {
-    path == "-"
+    path == Path::new("-")
 }
 
 /// What to call the input in a message.
