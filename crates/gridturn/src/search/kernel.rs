@@ -44,37 +44,36 @@ pub(crate) fn settle<S: Simd, T: Lane>(
 fn run_by_kind<S: Simd, T: Lane>(simd: S, pass: &Pass<T>, visit: &mut Visit<'_, T>) -> u64 {
     // A fan is just a straight pass on a tile without diagonal steps, as among one-cell corridors.
     let is_flat = pass.shape == Shape::Fan && !visit.patch.has_diagonals;
-    let kind = (if is_flat { Shape::Straight } else { pass.shape }, pass.absorbs);
-    macro_rules! copies {
-        ($($shape:ident),*) => {
-            match kind {
-                (Shape::Fan, _) => apart(simd, pass, visit, || (Shape::Fan, true)),
-                $(
-                    (Shape::$shape, true) => apart(simd, pass, visit, || (Shape::$shape, true)),
-                    (Shape::$shape, false) => apart(simd, pass, visit, || (Shape::$shape, false)),
-                )*
-            }
+    macro_rules! copy {
+        ($shape:ident, $absorbs:literal) => {
+            apart::<S, T, { Shape::$shape as usize }, $absorbs>(simd, pass, visit)
         };
     }
-    // Lanes that are too wide for vectors would gain little.
-    if const { T::BITS == 128 } {
-        apart(simd, pass, visit, move || kind)
-    } else {
-        copies!(Straight, Down, Up, KnightDown, KnightUp)
+    match (if is_flat { Shape::Straight } else { pass.shape }, pass.absorbs) {
+        (Shape::Fan, _) => copy!(Fan, true),
+        (Shape::Straight, true) => copy!(Straight, true),
+        (Shape::Straight, false) => copy!(Straight, false),
+        (Shape::Down, true) => copy!(Down, true),
+        (Shape::Down, false) => copy!(Down, false),
+        (Shape::Up, true) => copy!(Up, true),
+        (Shape::Up, false) => copy!(Up, false),
+        (Shape::KnightDown, true) => copy!(KnightDown, true),
+        (Shape::KnightDown, false) => copy!(KnightDown, false),
+        (Shape::KnightUp, true) => copy!(KnightUp, true),
+        (Shape::KnightUp, false) => copy!(KnightUp, false),
     }
 }
 
 /// Each copy is a function of its own, because as one they take the compiler many minutes.
 #[inline(never)]
-fn apart<S: Simd, T: Lane>(
+fn apart<S: Simd, T: Lane, const SHAPE: usize, const ABSORBS: bool>(
     simd: S,
     pass: &Pass<T>,
     visit: &mut Visit<'_, T>,
-    kind: impl FnOnce() -> (Shape, bool),
 ) -> u64 {
     simd.vectorize(
         #[inline(always)]
-        move || run(simd, pass, kind(), visit),
+        move || run::<S, T, SHAPE, ABSORBS>(simd, pass, visit),
     )
 }
 
@@ -132,34 +131,33 @@ fn take_least<S: Simd, T: Lane>(rows: &mut Rows<S, T>, others: Rows<S, T>) {
 
 /// Runs one pass, and gives the passes that it wakes.
 #[inline(always)]
-fn run<S: Simd, T: Lane>(
+fn run<S: Simd, T: Lane, const SHAPE: usize, const ABSORBS: bool>(
     simd: S,
     pass: &Pass<T>,
-    (shape, absorbs): (Shape, bool),
     Visit { patch, planes, exits }: &mut Visit<'_, T>,
 ) -> u64 {
     let (zero, inf) = (T::Row::all(simd, 0.into()), T::Row::all(simd, T::INF));
     let fed = gather(simd, &pass.feeds, planes, patch.turning);
     let plane = &mut planes[pass.state];
     // A copy that is sure to be made can stay in registers.
-    let (is_copied, mut copy) = (absorbs || pass.crosswise, None);
+    let (is_copied, mut copy) = (ABSORBS || pass.crosswise, None);
     let own = match is_copied {
         true => {
             let mut rows = plane.load(simd, pass.crosswise);
-            if absorbs {
+            if ABSORBS {
                 take_least::<S, T>(&mut rows, fed);
             }
             copy.insert(Plane::of::<S>(rows))
         }
         false => &mut *plane,
     };
-    let fed = (!absorbs).then_some((&fed, if pass.repeats { zero } else { inf }));
+    let fed = (!ABSORBS).then_some((&fed, if pass.repeats { zero } else { inf }));
     let mut woken = 0;
-    unrolled!(back in [0, 1] {
-        if let Some(stroke) = &pass.strokes[back] {
-            let gain = advance(simd, (shape, 1 - 2 * back as isize), stroke, own, fed, patch, exits);
+    unrolled!(BACK in [0, 1] {
+        if let Some(stroke) = &pass.strokes[BACK] {
+            let gain = advance::<S, T, SHAPE, { 1 - 2 * BACK as isize }>(simd, stroke, own, fed, patch, exits);
             // To go there and back again along a line gains nothing, but a fan can zigzag.
-            let wakes = pass.wakes | u64::from(shape == Shape::Fan && back == 1) << pass.bit;
+            let wakes = pass.wakes | u64::from(SHAPE == Shape::Fan as usize && BACK == 1) << pass.bit;
             woken |= if zero.any_below(gain) { wakes } else { 0 };
         }
     });
@@ -176,25 +174,24 @@ type Fed<'a, S, T> = (&'a Rows<S, T>, <T as Lane>::Row<S>);
 /// Takes the steps of a stroke from every cell, row after row, and lowers the plane to what they cost.
 /// Gives a row that is not zero if it lowered one.
 #[inline(always)]
-fn advance<S: Simd, T: Lane>(
+fn advance<S: Simd, T: Lane, const SHAPE: usize, const AHEAD: isize>(
     simd: S,
-    (shape, ahead): (Shape, isize),
     stroke: &Stroke,
     own: &mut Plane<T>,
     fed: Option<Fed<'_, S, T>>,
     patch: &Patch<'_, T>,
     exits: &mut [Line<T>],
 ) -> T::Row<S> {
-    let (inf, reach) = (T::Row::all(simd, T::INF), shape.reach());
-    let row_at = |turn: usize| if ahead > 0 { turn } else { 7 - turn };
+    let (inf, reach) = (T::Row::all(simd, T::INF), Shape::ALL[SHAPE].reach());
+    let row_at = |turn: usize| if AHEAD > 0 { turn } else { 7 - turn };
     // For each way, the costs of its steps by the cell that they leave.
     let mut leaving = [[inf; 8]; 3];
     // What arrives in this row, and in the next.
     let (mut incoming, mut gain) = ([inf; 2], T::Row::all(simd, 0.into()));
-    unrolled!(turn in [0, 1, 2, 3, 4, 5, 6, 7] {
-        let row = row_at(turn);
+    unrolled!(TURN in [0, 1, 2, 3, 4, 5, 6, 7] {
+        let row = row_at(TURN);
         let mut start = T::Row::load(simd, &own.0[row]);
-        if turn >= reach {
+        if (reach..8).contains(&TURN) {
             let least = start.lesser(incoming[0]);
             (gain, start, own.0[row]) = (gain | (start ^ least), least, least.lanes());
         }
@@ -202,12 +199,12 @@ fn advance<S: Simd, T: Lane>(
             start = fed[row].lesser(start | brake);
         }
         let mut arriving = None::<T::Row<S>>;
-        unrolled!(way in [0, 2, 1] {
-            if shape.goes((way as isize - 1) * ahead) {
-                let step = stroke.ways[way].step;
+        unrolled!(WAY in [0, 2, 1] {
+            if const { Shape::ALL[SHAPE].goes((WAY as isize - 1) * AHEAD) } {
+                let step = stroke.ways[WAY].step;
                 let gate = T::Row::load(simd, T::gates().row(patch.legal[step][row]));
-                leaving[way][row] = start + (T::Row::load(simd, &patch.costs[step].0[row]) | gate);
-                let moved = shifted(leaving[way][row], inf, way as isize - 1);
+                leaving[WAY][row] = start + (T::Row::load(simd, &patch.costs[step].0[row]) | gate);
+                let moved = shifted(leaving[WAY][row], inf, WAY as isize - 1);
                 arriving = Some(match arriving {
                     Some(others) => others.lesser(moved),
                     None => moved,
@@ -220,13 +217,13 @@ fn advance<S: Simd, T: Lane>(
     for (&front, costs) in stroke.fronts[..reach].iter().zip(incoming) {
         exits[front].lower(simd, costs);
     }
-    unrolled!(way in [0, 2] {
-        if shape.goes((way as isize - 1) * ahead) {
-            let (aside, outlets) = (way as isize - 1, &stroke.ways[way]);
-            let mut edge = T::Row::transposed(leaving[way])[if aside > 0 { 7 } else { 0 }];
+    unrolled!(WAY in [0, 2] {
+        if const { Shape::ALL[SHAPE].goes((WAY as isize - 1) * AHEAD) } {
+            let (aside, outlets) = (WAY as isize - 1, &stroke.ways[WAY]);
+            let mut edge = T::Row::transposed(leaving[WAY])[if aside > 0 { 7 } else { 0 }];
             for past in 0..reach {
-                edge = shifted(edge, inf, ahead);
-                let last = leaving[way][row_at(8 - reach + past)];
+                edge = shifted(edge, inf, AHEAD);
+                let last = leaving[WAY][row_at(8 - reach + past)];
                 exits[outlets.corners[past]].lower(simd, shifted(inf, last, aside));
             }
             exits[outlets.side].lower(simd, edge);
@@ -239,7 +236,7 @@ fn advance<S: Simd, T: Lane>(
 macro_rules! unrolled {
     ($name:ident in [$($value:literal),*] $body:block) => {
         $({
-            let $name: usize = $value;
+            const $name: usize = $value;
             $body
         })*
     };

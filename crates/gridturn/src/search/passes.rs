@@ -58,6 +58,10 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    /// By number, since a constant parameter cannot be an enum.
+    pub const ALL: [Shape; 6] =
+        [Shape::Straight, Shape::Down, Shape::Up, Shape::Fan, Shape::KnightDown, Shape::KnightUp];
+
     /// How many rows a step goes ahead.
     #[inline(always)]
     pub const fn reach(self) -> usize {
