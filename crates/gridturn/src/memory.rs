@@ -1,5 +1,6 @@
 //! Allocation that fails with an error, and the budget that a router's work draws on.
 
+use std::collections::TryReserveError;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -88,13 +89,21 @@ impl Lease {
         self.budget.used.fetch_sub(bytes, Relaxed);
     }
 
+    /// Accounts for `more` values of type `T`, and has a collection make room for them.
+    pub fn reserve<T>(
+        &mut self,
+        more: usize,
+        make_room: impl FnOnce(usize) -> Result<(), TryReserveError>,
+    ) -> Result<()> {
+        self.take::<T>(more)?;
+        make_room(more).map_err(|_| self.refusal())
+    }
+
     /// Appends to a vector that grows only through this lease.
     #[inline]
     pub fn push<T>(&mut self, values: &mut Vec<T>, value: T) -> Result<()> {
         if values.len() == values.capacity() {
-            let more = values.len().max(16);
-            self.take::<T>(more)?;
-            values.try_reserve_exact(more).map_err(|_| self.refusal())?;
+            self.reserve::<T>(values.len().max(16), |more| values.try_reserve_exact(more))?;
         }
         values.push(value);
         Ok(())

@@ -60,8 +60,7 @@ impl<W: Word> Lines<W> {
     /// Adds lines of zeros.
     pub fn add(&mut self, lines: usize, lease: &mut Lease) -> Result<()> {
         let more = lines * (MARGIN + self.band) * size_of::<W>() / size_of::<CacheLine>();
-        lease.take::<CacheLine>(more)?;
-        self.memory.try_reserve_exact(more).map_err(|_| lease.refusal())?;
+        lease.reserve::<CacheLine>(more, |more| self.memory.try_reserve_exact(more))?;
         self.memory.resize(self.memory.len() + more, CacheLine::zeroed());
         Ok(())
     }

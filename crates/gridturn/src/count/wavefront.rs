@@ -54,8 +54,6 @@ struct Front<'a, W, const EXACT: bool> {
     view: &'a OneWayCount<'a>,
     /// The modulus or, for an `EXACT` count, the power of two that its digits count in.
     base: u64,
-    /// The highest of several digits is always zero, so that no carry is lost.
-    digits: usize,
     /// The rows in a band, and how many columns each lane is behind the one above.
     band: usize,
     skew: usize,
@@ -78,7 +76,6 @@ impl<'a, W: Word, const EXACT: bool> Front<'a, W, EXACT> {
         let band = view.rows.next_multiple_of(64).clamp(64, if EXACT { 64 } else { 256 });
         let routes = Lines::new(band);
         let mut front = Front {
-            digits: 0,
             skew: skew as usize,
             schedule: Round::schedule(view, skew, &routes),
             above: Vec::new(),
@@ -93,12 +90,17 @@ impl<'a, W: Word, const EXACT: bool> Front<'a, W, EXACT> {
         Ok(front)
     }
 
+    /// The highest of several digits is always zero, so that no carry is lost.
+    #[inline(always)]
+    fn digits(&self) -> usize {
+        if EXACT { self.above.len() } else { 1 }
+    }
+
     #[cold]
     fn add_digit(&mut self) -> Result<()> {
         self.routes.add(self.schedule.len() * self.view.moves.len(), &mut self.lease)?;
         let cols = if self.view.rows > self.band { self.view.cols } else { 0 };
         self.above.push(self.lease.zeroed(cols * self.schedule[0].handed.len())?);
-        self.digits += 1;
         Ok(())
     }
 
@@ -114,12 +116,12 @@ impl<'a, W: Word, const EXACT: bool> Front<'a, W, EXACT> {
             for first in (0..=end).step_by(Strips::CELLS) {
                 self.masks.read(level, view, (top, rows), (first, self.skew));
                 for first in (first..(end + 1).min(first + Strips::CELLS)).step_by(W::BITS) {
-                    meter.spend(W::BITS * self.digits * view.moves.len())?;
+                    meter.spend(W::BITS * self.digits() * view.moves.len())?;
                     let times = first..(end + 1).min(first + W::BITS);
                     dispatch!(level, simd => self.run(simd, times, (top, rows)))?;
                 }
             }
-            for digit in (0..self.digits).rev().filter(|_| is_last) {
+            for digit in (0..self.digits()).rev().filter(|_| is_last) {
                 let (routes, arriving) = (self.routes.words(), &self.round(end).arriving);
                 let line = |&index: &usize| arriving[index] as usize + digit * self.digit_words();
                 let routes = view.last.iter().map(|index| routes[line(index) + rows - 1].into());
@@ -175,12 +177,13 @@ impl<'a, W: Word, const EXACT: bool> Front<'a, W, EXACT> {
     fn pass_down(&mut self, time: usize) {
         let (handed, digit_words) =
             (&self.schedule[time & (self.schedule.len() - 1)].handed, self.digit_words());
+        let digits = self.digits();
         for (way, &(line, up)) in handed.iter().enumerate() {
             let entry = |col: usize| col.wrapping_mul(handed.len()).wrapping_add(way);
             let read = entry(time.wrapping_add(self.skew * up));
             let saved = entry(time.wrapping_sub(self.skew * (self.band - up)));
             let (routes, mut at) = (self.routes.words_mut(), line as usize - up);
-            for above in &mut self.above[..if EXACT { self.digits } else { 1 }] {
+            for above in &mut self.above[..digits] {
                 routes[at] = above.get(read).copied().unwrap_or_default();
                 if let Some(saved) = above.get_mut(saved) {
                     *saved = routes[at + self.band];
@@ -197,7 +200,7 @@ impl<'a, W: Word, const EXACT: bool> Front<'a, W, EXACT> {
             (GROUP * W::Vector::<S>::LEN, W::Vector::<S>::splat(simd, W::default()));
         let [base, bit] = [self.base - u64::from(EXACT), 1 << (time % W::BITS)].map(W::low_bits);
         let (base, shift) = (W::Vector::<S>::splat(simd, base), self.base.ilog2());
-        let (digits, digit_words) = (if EXACT { self.digits } else { 1 }, self.digit_words());
+        let (digits, digit_words) = (self.digits(), self.digit_words());
         let (routes, mut highest) = (self.routes.words_mut(), zero);
         let groups = lanes.start / width..lanes.end.div_ceil(width);
         let turning = self.masks.at(self.view.steps.len(), time);

@@ -91,8 +91,7 @@ impl<T: Lane> Queue<T> {
     fn push_outside(&mut self, key: T, slot: u32) -> Result<()> {
         if self.outside.len() == self.outside.capacity() {
             let more = self.outside.len().max(16);
-            self.lease.take::<(T, u32)>(more)?;
-            self.outside.try_reserve_exact(more).map_err(|_| self.lease.refusal())?;
+            self.lease.reserve::<(T, u32)>(more, |more| self.outside.try_reserve_exact(more))?;
         }
         self.outside.push(Reverse((key, slot)));
         Ok(())
