@@ -6,7 +6,13 @@ use super::{Answer, Body, CorridorData, FieldData, RouteData};
 
 impl<'a> From<&'a Route> for Answer<'a> {
     fn from(route: &'a Route) -> Answer<'a> {
-        Answer::route(RouteData {
+        Answer::route(route.into())
+    }
+}
+
+impl<'a> From<&'a Route> for RouteData<'a> {
+    fn from(route: &'a Route) -> RouteData<'a> {
+        RouteData {
             cells: route.cells(),
             actions: route.actions(),
             cost: route.cost(),
@@ -16,7 +22,7 @@ impl<'a> From<&'a Route> for Answer<'a> {
             goal: route.goal(),
             via: route.via().to_vec(),
             reached: route.reached(),
-        })
+        }
     }
 }
 

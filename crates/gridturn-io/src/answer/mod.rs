@@ -8,7 +8,7 @@ mod route;
 use std::fmt;
 use std::time::Duration;
 
-use gridturn::{Cell, Grid, Heading, Pose, Reason, Stats};
+use gridturn::{Cell, Grid, Heading, Pose, Reason, Route, Stats};
 
 use crate::error::{Error, Result};
 pub(crate) use field::FieldData;
@@ -33,10 +33,20 @@ pub(crate) enum Body<'a> {
     Map,
     NoRoute(Reason),
     Route(RouteData<'a>),
+    Routes(Vec<Member<'a>>),
     Field(FieldData<'a>),
     Corridor(CorridorData<'a>),
     Count(CountData<'a>),
     Check(CheckData<'a>),
+}
+
+/// One place in a list of routes.
+#[derive(Clone, Debug)]
+pub(crate) struct Member<'a> {
+    /// The user's own text, which each format must escape.
+    pub name: Option<String>,
+    /// A question with no route keeps its place, so that the others keep their numbers.
+    pub route: Option<RouteData<'a>>,
 }
 
 #[derive(Clone, Debug)]
@@ -89,6 +99,40 @@ impl<'a> Answer<'a> {
     #[doc(hidden)]
     pub fn route(route: RouteData<'a>) -> Answer<'a> {
         Answer::new(Body::Route(route))
+    }
+
+    /// A list of routes, to be saved or drawn together. `None` keeps the place of a question that
+    /// has no route.
+    ///
+    /// ```
+    /// use gridturn::{Grid, Query, Router, Rules};
+    /// use gridturn_io::Answer;
+    ///
+    /// let router = Router::new(Grid::new(3, 3)?, Rules::default())?;
+    /// let routes = [router.route(&Query::new())?, router.route(&Query::new().via((2, 0)))?];
+    /// let answer = Answer::routes(&routes).with_names(["direct", "by the corner"]);
+    /// # Ok::<(), gridturn::Error>(())
+    /// ```
+    pub fn routes(routes: impl IntoIterator<Item = impl Into<Option<&'a Route>>>) -> Answer<'a> {
+        Answer::routes_of(routes.into_iter().map(|route| route.into().map(RouteData::from)))
+    }
+
+    /// A list of routes.
+    #[doc(hidden)]
+    pub fn routes_of(routes: impl IntoIterator<Item = Option<RouteData<'a>>>) -> Answer<'a> {
+        let members = routes.into_iter().map(|route| Member { name: None, route });
+        Answer::new(Body::Routes(members.collect()))
+    }
+
+    /// Names the routes of a list, in order. An empty name is none. Other answers have no names.
+    #[must_use]
+    pub fn with_names(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Answer<'a> {
+        if let Body::Routes(members) = &mut self.body {
+            for (member, name) in members.iter_mut().zip(names) {
+                member.name = Some(name.into()).filter(|name| !name.is_empty());
+            }
+        }
+        self
     }
 
     /// A field whose `shape` is `[ends,] rows, cols [, headings]`, with the last axis varying
@@ -152,14 +196,17 @@ impl<'a> Answer<'a> {
         Answer { body, starts: Vec::new(), goals: Vec::new(), via: Vec::new(), stats: None }
     }
 
-    /// The route, the samples or the route that was checked.
-    pub(crate) fn lines(&self) -> &[&'a [Cell]] {
+    /// The routes, the samples or the route that was checked.
+    pub(crate) fn lines(&self) -> Vec<&'a [Cell]> {
         match &self.body {
             Body::Route(RouteData { cells, .. }) | Body::Check(CheckData { cells, .. }) => {
-                std::slice::from_ref(cells)
+                vec![cells]
             }
-            Body::Count(count) => count.samples.as_deref().unwrap_or_default(),
-            _ => &[],
+            Body::Routes(members) => {
+                members.iter().filter_map(|member| Some(member.route.as_ref()?.cells)).collect()
+            }
+            Body::Count(count) => count.samples.clone().unwrap_or_default(),
+            _ => Vec::new(),
         }
     }
 

@@ -16,6 +16,7 @@ pub(super) fn caption(grid: &Grid, answer: &Answer) -> String {
                 vec![cost(route.cost), some(route.steps(), "step"), some(route.turns(), "turn")];
             parts.extend((!route.reached).then(|| "goal not reached".into()));
         }
+        Body::Routes(_) => parts.push(some(answer.lines().len(), "route")),
         Body::Field(field) => parts.push(match (field.ends, field.headings.len()) {
             _ if !field.costs.iter().any(|cost| cost.is_finite()) => "no route at any cell".into(),
             (None, 0) => "cost of the cheapest route".into(),

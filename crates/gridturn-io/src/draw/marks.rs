@@ -39,10 +39,10 @@ pub(super) fn shapes(grid: &Grid, answer: &Answer, frame: Frame) -> Vec<Shape> {
             via.extend(&route.via);
         }
         Body::Check(check) => pen.route(check.cells),
-        Body::Count(_) => pen.samples(answer.lines()),
+        Body::Count(_) | Body::Routes(_) => pen.samples(&answer.lines()),
         _ => {}
     }
-    if let (Body::Check(_) | Body::Count(_), [cells, ..]) = (&answer.body, answer.lines()) {
+    if let (Body::Check(_) | Body::Count(_), [cells, ..]) = (&answer.body, &answer.lines()[..]) {
         starts.extend(cells.first().copied().map(Pose::from));
         goals.extend(cells.last().copied().map(Pose::from));
     }

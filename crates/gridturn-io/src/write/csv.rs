@@ -1,5 +1,5 @@
-//! Answers as CSV. Only numbers and compass names are written, so nothing needs quoting and
-//! nothing can be taken for a formula.
+//! Answers as CSV. Only the name of a route is the user's own text; all else is numbers and
+//! compass names, which need no quoting.
 
 use std::io::{self, Write};
 
@@ -8,7 +8,7 @@ use gridturn::Cell;
 use super::text::{Joined, Number};
 use super::world::World;
 use crate::Map;
-use crate::answer::{Answer, Band, Body, Raster};
+use crate::answer::{Answer, Band, Body, Member, Raster};
 
 pub(super) fn write(out: &mut impl Write, map: &Map, answer: &Answer) -> io::Result<()> {
     let raster = Raster::new(map.grid(), answer);
@@ -16,10 +16,11 @@ pub(super) fn write(out: &mut impl Write, map: &Map, answer: &Answer) -> io::Res
     match &answer.body {
         Body::Field(field) if field.is_layered() => layers(out, world.as_ref(), &raster),
         Body::Field(_) | Body::Corridor(_) => matrix(out, &raster),
-        Body::Count(_) => samples(out, world.as_ref(), answer.lines()),
+        Body::Count(_) => samples(out, world.as_ref(), &answer.lines()),
+        Body::Routes(members) => routes(out, world.as_ref(), members),
         _ => {
             writeln!(out, "{}", place_header(world.as_ref()))?;
-            let mut cells = answer.lines().iter().copied().flatten();
+            let mut cells = answer.lines().into_iter().flatten();
             cells.try_for_each(|&cell| writeln!(out, "{}", place(world.as_ref(), cell)))
         }
     }
@@ -31,6 +32,24 @@ fn samples(out: &mut impl Write, world: Option<&World>, samples: &[&[Cell]]) -> 
         cells.iter().try_for_each(|&cell| writeln!(out, "{sample},{}", place(world, cell)))?;
     }
     Ok(())
+}
+
+fn routes(out: &mut impl Write, world: Option<&World>, members: &[Member]) -> io::Result<()> {
+    let named = members.iter().any(|member| member.name.is_some());
+    writeln!(out, "route,{}{}", if named { "name," } else { "" }, place_header(world))?;
+    for (number, Member { name, route }) in members.iter().enumerate() {
+        let name = if named { as_text(name.as_deref().unwrap_or("")) + "," } else { String::new() };
+        for &cell in route.iter().flat_map(|route| route.cells) {
+            writeln!(out, "{number},{name}{}", place(world, cell))?;
+        }
+    }
+    Ok(())
+}
+
+/// Quoted, and with an apostrophe before what a spreadsheet would run as a formula.
+fn as_text(name: &str) -> String {
+    let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    format!("\"{guard}{}\"", name.replace('"', "\"\""))
 }
 
 /// The map's own shape and no header, as `numpy.loadtxt` and our own reader take it.

@@ -23,6 +23,8 @@ pub enum Kind {
     Corridor,
     /// The verdict on a route: `.json`, `.svg`, `.png`.
     Check,
+    /// A list of routes: the formats of a route.
+    Routes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +58,7 @@ impl Kind {
             Body::NoRoute(_) => return None,
             Body::Map => Kind::Map,
             Body::Route(_) => Kind::Route,
+            Body::Routes(_) => Kind::Routes,
             Body::Field(field) if field.is_layered() => Kind::LayeredField,
             Body::Field(_) => Kind::Field,
             Body::Corridor(_) => Kind::Corridor,
@@ -68,6 +71,7 @@ impl Kind {
         match self {
             Kind::Map => "a map",
             Kind::Route => "a route",
+            Kind::Routes => "a list of routes",
             Kind::Count => "a count",
             Kind::Field => "a field",
             Kind::LayeredField => "a field with several costs to a cell",
@@ -100,7 +104,7 @@ impl Format {
             Format::Svg | Format::Png => true,
             Format::Json => kind != Map,
             Format::Csv => !matches!(kind, Map | Check),
-            Format::GeoJson => matches!(kind, Route | Count),
+            Format::GeoJson => matches!(kind, Route | Routes | Count),
             Format::Npy | Format::GeoTiff => matches!(kind, Field | LayeredField | Corridor),
             Format::Asc => matches!(kind, Field | Corridor),
         }

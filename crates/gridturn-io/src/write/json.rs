@@ -1,15 +1,16 @@
 //! Answers as JSON.
 //!
-//! It is written directly rather than through a tree of values, which for a large field would
-//! take several times the field's own memory.
+//! The types here borrow from the answer and are serialised as they are walked. A tree of values
+//! would take several times a large field's own memory.
 
-use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
 
 use gridturn::{Action, Cell, Pose};
+use serde::{Serialize, Serializer};
+use serde_json::ser::Formatter;
 
-use super::text::{Joined, Number};
-use crate::answer::{Answer, Body, CheckData, CountData, FieldData, RouteData, bends};
+use super::text::Number;
+use crate::answer::{Answer, Body, Fault, Member, RouteData, bends};
 
 /// Goes up only when a reader of today's files would misread the new ones.
 const FORMAT: u32 = 1;
@@ -25,153 +26,255 @@ const FORMAT: u32 = 1;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn write_json(mut out: impl Write, answer: &Answer) -> io::Result<()> {
-    let mut object = Object(BufWriter::with_capacity(1 << 16, &mut out));
-    write!(object.0, r#"{{"format":{FORMAT}"#)?;
-    match &answer.body {
-        Body::Map => {}
-        Body::NoRoute(reason) => {
-            object.put("cost", "null")?;
-            object.put("reason", string(reason))?;
-        }
-        Body::Route(route) => object.route(route)?,
-        Body::Field(field) => object.field(field)?,
-        Body::Corridor(corridor) => {
-            object.put("cost", number(corridor.cost))?;
-            object.put("cells", cells(corridor.cells))?;
-            object.put("costs", list(corridor.costs.iter().copied().map(number)))?;
-        }
-        Body::Count(count) => object.count(count)?,
-        Body::Check(check) => object.check(check)?,
-    }
-    if let Some((stats, time)) = &answer.stats {
-        let (engine, work, seconds) = (string(stats.engine()), stats.work(), time.as_secs_f64());
-        object
-            .put("stats", format!(r#"{{"engine":{engine},"work":{work},"seconds":{seconds}}}"#))?;
-    }
-    object.0.write_all(b"}\n")?;
-    object.0.flush()
+    let stats = answer.stats.as_ref().map(|(stats, time)| Effort {
+        engine: stats.engine(),
+        work: stats.work(),
+        seconds: time.as_secs_f64(),
+    });
+    line(&mut out, &Document { format: FORMAT, content: Content::of(&answer.body), stats })
 }
 
-/// An object that already has its first member.
-struct Object<'a>(BufWriter<&'a mut dyn Write>);
+/// Writes a value and ends the line.
+pub(super) fn line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, PlainNumbers))?;
+    writeln!(out)?;
+    out.flush()
+}
 
-impl Object<'_> {
-    fn put(&mut self, key: &str, value: impl Display) -> io::Result<()> {
-        write!(self.0, r#","{key}":{value}"#)
+/// Spells numbers as our other text formats do. One that is not finite is `null` before it gets here.
+struct PlainNumbers;
+
+impl Formatter for PlainNumbers {
+    fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        write!(out, "{}", Number(value, "null"))
+    }
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    #[serde(flatten)]
+    content: Content<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<Effort<'a>>,
+}
+
+#[derive(Serialize)]
+struct Effort<'a> {
+    engine: &'a str,
+    work: u64,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Content<'a> {
+    Map {},
+    NoRoute {
+        cost: (),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
+    },
+    Route {
+        #[serde(flatten)]
+        summary: Summary,
+        from: Position,
+        to: Position,
+        via: Cells<'a>,
+        cells: Cells<'a>,
+        bends: Vec<Position>,
+        actions: Vec<Order>,
+    },
+    Routes {
+        routes: Vec<Named<'a>>,
+    },
+    Field {
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        headings: Vec<String>,
+        costs: Nested<'a, Vec<usize>>,
+    },
+    Corridor {
+        cost: f64,
+        cells: Cells<'a>,
+        costs: &'a [f64],
+    },
+    Count {
+        count: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        modulus: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        samples: Option<Vec<Cells<'a>>>,
+    },
+    Check {
+        valid: bool,
+        cost: Option<f64>,
+        steps: usize,
+        turns: usize,
+        violations: Vec<Violation<'a>>,
+    },
+}
+
+impl<'a> Content<'a> {
+    fn of(body: &'a Body) -> Content<'a> {
+        match body {
+            Body::Map => Content::Map {},
+            Body::NoRoute(reason) => {
+                Content::NoRoute { cost: (), reason: Some(reason.to_string()) }
+            }
+            Body::Route(route) => Content::route(route),
+            Body::Routes(members) => {
+                Content::Routes { routes: members.iter().map(Named::of).collect() }
+            }
+            Body::Field(field) => Content::Field {
+                headings: field.headings.iter().map(ToString::to_string).collect(),
+                costs: Nested(field.costs, field.shape()),
+            },
+            Body::Corridor(corridor) => Content::Corridor {
+                cost: corridor.cost,
+                cells: Cells(corridor.cells),
+                costs: corridor.costs,
+            },
+            Body::Count(count) => Content::Count {
+                count: &count.count,
+                modulus: count.modulus,
+                reason: count.reason.map(|reason| reason.to_string()),
+                samples: count.samples.as_ref().map(|all| all.iter().copied().map(Cells).collect()),
+            },
+            Body::Check(check) => Content::Check {
+                valid: check.faults.is_empty(),
+                cost: check.cost,
+                steps: check.cells.len().saturating_sub(1),
+                turns: check.turns,
+                violations: check.faults.iter().map(Violation::of).collect(),
+            },
+        }
     }
 
-    fn route(&mut self, route: &RouteData) -> io::Result<()> {
-        write!(self.0, ",{}", summary(route))?;
-        self.put("from", Position(route.start))?;
-        self.put("to", Position(route.goal))?;
-        self.put("via", cells(&route.via))?;
-        self.put("cells", cells(route.cells))?;
-        self.put("bends", list(bends(route.cells).map(|cell| Position(cell.into()))))?;
-        self.put("actions", list(route.actions.iter().map(action)))
-    }
-
-    fn field(&mut self, field: &FieldData) -> io::Result<()> {
-        if !field.headings.is_empty() {
-            self.put("headings", list(field.headings.iter().map(string)))?;
+    fn route(route: &'a RouteData) -> Content<'a> {
+        Content::Route {
+            summary: Summary::of(route),
+            from: Position(route.start),
+            to: Position(route.goal),
+            via: Cells(&route.via),
+            cells: Cells(route.cells),
+            bends: bends(route.cells).map(|cell| Position(cell.into())).collect(),
+            actions: route.actions.iter().map(Order::of).collect(),
         }
-        self.put("costs", Nested(field.costs, &field.shape()))
-    }
-
-    fn count(&mut self, count: &CountData) -> io::Result<()> {
-        self.put("count", string(&count.count))?;
-        if let Some(modulus) = count.modulus {
-            self.put("modulus", modulus)?;
-        }
-        if let Some(reason) = count.reason {
-            self.put("reason", string(reason))?;
-        }
-        if let Some(samples) = &count.samples {
-            self.put("samples", list(samples.iter().map(|sample| cells(sample))))?;
-        }
-        Ok(())
-    }
-
-    fn check(&mut self, check: &CheckData) -> io::Result<()> {
-        self.put("valid", check.faults.is_empty())?;
-        self.put("cost", number(check.cost.unwrap_or(f64::NAN)))?;
-        self.put("steps", check.cells.len().saturating_sub(1))?;
-        self.put("turns", check.turns)?;
-        let violations = check.faults.iter().map(|fault| {
-            let (rule, message) = (string(&fault.rule), string(&fault.message));
-            let (cell, index) = (Position(fault.cell.into()), fault.index);
-            format!(r#"{{"rule":{rule},"cell":{cell},"index":{index},"message":{message}}}"#)
-        });
-        self.put("violations", list(violations))
     }
 }
 
 /// The members that describe a route in both JSON and GeoJSON.
-pub(super) fn summary(route: &RouteData) -> String {
-    format!(
-        r#""cost":{},"steps":{},"turns":{},"cost_of_steps":{},"cost_of_turns":{},"reached":{}"#,
-        number(route.cost),
-        route.steps(),
-        route.turns(),
-        number(route.cost_of_steps),
-        number(route.cost_of_turns),
-        route.reached
-    )
+#[derive(Serialize)]
+pub(super) struct Summary {
+    cost: f64,
+    steps: usize,
+    turns: usize,
+    cost_of_steps: f64,
+    cost_of_turns: f64,
+    reached: bool,
 }
 
-pub(super) fn number(value: f64) -> Number {
-    Number(value, "null")
-}
-
-pub(super) fn string(text: impl Display) -> impl Display {
-    serde_json::Value::String(text.to_string())
-}
-
-pub(super) fn list(items: impl Iterator<Item: Display> + Clone) -> impl Display {
-    List(items)
-}
-
-fn cells(cells: &[Cell]) -> impl Display {
-    list(cells.iter().map(|&cell| Position(cell.into())))
-}
-
-fn action(action: &Action) -> String {
-    match action {
-        Action::Forward(steps) => format!(r#"{{"action":"forward","steps":{steps}}}"#),
-        Action::Left(degrees) => format!(r#"{{"action":"left","degrees":{}}}"#, number(*degrees)),
-        Action::Right(degrees) => format!(r#"{{"action":"right","degrees":{}}}"#, number(*degrees)),
-        other => format!(r#"{{"action":{}}}"#, string(other)),
+impl Summary {
+    pub fn of(route: &RouteData) -> Summary {
+        let RouteData { cost, cost_of_steps, cost_of_turns, reached, .. } = *route;
+        let (steps, turns) = (route.steps(), route.turns());
+        Summary { cost, steps, turns, cost_of_steps, cost_of_turns, reached }
     }
 }
 
-struct List<I>(I);
+#[derive(Serialize)]
+struct Named<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    #[serde(flatten)]
+    content: Content<'a>,
+}
 
-impl<I: Iterator<Item: Display> + Clone> Display for List<I> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}]", Joined(self.0.clone(), ","))
+impl<'a> Named<'a> {
+    fn of(member: &'a Member) -> Named<'a> {
+        let none = Content::NoRoute { cost: (), reason: None };
+        let content = member.route.as_ref().map_or(none, Content::route);
+        Named { name: member.name.as_deref(), content }
     }
 }
 
-struct Position(Pose);
+#[derive(Serialize)]
+#[serde(tag = "action", rename_all = "lowercase")]
+enum Order {
+    Forward {
+        steps: usize,
+    },
+    Left {
+        degrees: f64,
+    },
+    Right {
+        degrees: f64,
+    },
+    #[serde(untagged)]
+    Other {
+        action: String,
+    },
+}
 
-impl Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.heading {
-            Some(heading) => write!(f, r#"[{},"{heading}"]"#, self.0.cell),
-            None => write!(f, "[{}]", self.0.cell),
+impl Order {
+    fn of(action: &Action) -> Order {
+        match *action {
+            Action::Forward(steps) => Order::Forward { steps },
+            Action::Left(degrees) => Order::Left { degrees },
+            Action::Right(degrees) => Order::Right { degrees },
+            other => Order::Other { action: other.to_string() },
         }
     }
 }
 
-/// Values as lists within lists of this shape.
-struct Nested<'a>(&'a [f64], &'a [usize]);
+#[derive(Serialize)]
+struct Violation<'a> {
+    rule: &'a str,
+    cell: Position,
+    index: usize,
+    message: &'a str,
+}
 
-impl Display for Nested<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Nested(values, [len, inner @ ..]) if !inner.is_empty() => {
-                List(values.chunks(values.len() / len).map(|part| Nested(part, inner))).fmt(f)
+impl Violation<'_> {
+    fn of(Fault { rule, cell, index, message }: &Fault) -> Violation<'_> {
+        Violation { rule, cell: Position((*cell).into()), index: *index, message }
+    }
+}
+
+/// `[row, col]`, or `[row, col, "E"]`.
+struct Position(Pose);
+
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Pose { cell: Cell { row, col }, heading } = self.0;
+        match heading {
+            Some(heading) => (row, col, heading.to_string()).serialize(out),
+            None => (row, col).serialize(out),
+        }
+    }
+}
+
+struct Cells<'a>(&'a [Cell]);
+
+impl Serialize for Cells<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0.iter().map(|&cell| Position(cell.into())))
+    }
+}
+
+/// Values as lists within lists of this shape.
+struct Nested<'a, Shape>(&'a [f64], Shape);
+
+impl<Shape: AsRef<[usize]>> Serialize for Nested<'_, Shape> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match (self.0, self.1.as_ref()) {
+            (values, [len, inner @ ..]) if !inner.is_empty() => {
+                out.collect_seq(values.chunks(values.len() / len).map(|part| Nested(part, inner)))
             }
-            Nested(values, _) => List(values.iter().copied().map(number)).fmt(f),
+            (values, _) => values.serialize(out),
         }
     }
 }
