@@ -1,6 +1,5 @@
 """Maps from files."""
 
-import re
 import warnings
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -8,11 +7,6 @@ from typing import Any
 
 from . import _native
 from ._records import MapWarning
-
-_FLAG = re.compile(
-    r"(?<![^\s(])--(format|cells|legend|nodata|unknown|skip-lines|separator|max-memory)\b"
-    r"(?:[= ](?:('[^']*'|-?\d(?:[\w.+-]*\w)?)|(space|none|weights|NaN|-?inf)\b))?"
-)
 
 
 def load(
@@ -40,25 +34,9 @@ def load(
     >>> gt.load("examples/maps/yard.txt", legend={"#": 5}).weights.max().item()
     5.0
     """
-    try:
-        grid, notes = _native.load(
-            path, format, cells, legend, nodata, unknown, skip_lines, separator, max_memory
-        )
-    except (ValueError, MemoryError) as error:
-        if type(error) in (ValueError, MemoryError):
-            error.args = (_with_keywords(str(error)),)
-        raise
+    grid, notes = _native.load(
+        path, format, cells, legend, nodata, unknown, skip_lines, separator, max_memory
+    )
     for note in notes:
-        warnings.warn(_with_keywords(note), MapWarning, stacklevel=2)
+        warnings.warn(note, MapWarning, stacklevel=2)
     return grid
-
-
-def _with_keywords(message: str) -> str:
-    """The reader's advice names the command's flags."""
-
-    def keyword(flag: re.Match[str]) -> str:
-        name, literal, word = flag.groups()
-        value = f"float({word!r})" if word and name == "nodata" else word and repr(word)
-        return f"{name.replace('-', '_')}={literal or value or ''}"
-
-    return _FLAG.sub(keyword, message)

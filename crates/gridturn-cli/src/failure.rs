@@ -11,22 +11,18 @@ use crate::Status;
 /// The error with its causes, and the flag that would mend it.
 pub fn explain(error: &anyhow::Error) -> String {
     let text = format!("{error:#}");
-    let file_kind = error.downcast_ref().map(gridturn_io::Error::kind);
-    let remedy = match (error.downcast_ref::<Error>(), file_kind) {
-        (Some(Error::Infinite { cheapest: false, .. }), _) => {
+    let remedy = match error.downcast_ref::<Error>() {
+        Some(Error::Infinite { cheapest: false, .. }) => {
             "add --cheapest, or give one-way --headings such as E,S"
         }
-        (Some(Error::Infinite { .. }), _) => {
+        Some(Error::Infinite { .. }) => {
             "set --step-cost above 0, and price cells of weight 0 with --legend"
         }
-        (Some(Error::Memory { budget: Some(_), .. }), _) => MEMORY,
-        (_, Some(gridturn_io::ErrorKind::Memory)) if !text.contains("--max-memory") => MEMORY,
+        Some(Error::Memory { budget: Some(_), .. }) => "--max-memory sets the budget",
         _ => return text,
     };
     format!("{text} ({remedy})")
 }
-
-const MEMORY: &str = "--max-memory sets the budget";
 
 /// Makes a failed allocation end the run as a limit reached, not as a crash.
 ///

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::message::{Advice, Message, message};
 
 /// The bytes that reading or drawing one file may take. Nearly all of them are held to the end, so none
 /// are given back.
@@ -23,12 +24,19 @@ impl Budget {
         self.limit - self.used.get()
     }
 
+    /// What is left, for work that gives back all that it takes.
+    pub fn rest(&self) -> Budget {
+        Budget { limit: self.limit, used: self.used.clone() }
+    }
+
     /// Fails where `bytes` more could not be had.
     pub fn admit(&self, bytes: u64) -> Result<()> {
         match bytes <= self.left() {
             true => Ok(()),
-            false => Err(self
-                .refusal(bytes, &format!("and the budget is {} (--max-memory)", size(self.limit)))),
+            false => {
+                let budget = format!("and the budget is {} (", size(self.limit));
+                Err(self.refusal(bytes, message![budget, Advice::named("max-memory"), ")"]))
+            }
         }
     }
 
@@ -40,6 +48,14 @@ impl Budget {
         }
         self.used.set(self.used.get() + bytes);
         Ok(())
+    }
+
+    /// Accounts for `bytes` that a library is about to take. It would abort where the system has
+    /// not got them, so they are asked for here first.
+    pub fn claim(&self, bytes: u64) -> Result<()> {
+        self.take(bytes, || {
+            usize::try_from(bytes).is_ok_and(|len| Vec::<u8>::new().try_reserve_exact(len).is_ok())
+        })
     }
 
     /// Makes room for `len` values in all.
@@ -79,10 +95,10 @@ impl Budget {
         read().map_err(|error: Error| error.in_file(path.display()))
     }
 
-    fn refusal(&self, bytes: u64, why: &str) -> Error {
+    fn refusal(&self, bytes: u64, why: impl Into<Message>) -> Error {
         let needed = size(self.used.get().saturating_add(bytes));
-        let cause = format!("not enough memory: this needs at least {needed}, {why}");
-        Error::new(ErrorKind::Memory, cause)
+        let cause = format!("not enough memory: this needs at least {needed}, ");
+        Error::new(ErrorKind::Memory, message![cause, why])
     }
 }
 

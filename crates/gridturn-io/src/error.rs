@@ -2,16 +2,18 @@
 
 use std::{fmt, io};
 
+use crate::message::{Advice, Message, message};
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure to read or write. Its text names the file, the line, the cause and the flag that
-/// would mend it; the wording may change.
+/// A failure to read or write. Its text names the file, the line, the cause and the option that
+/// would mend it, spelled as a flag of the command; the wording may change.
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
     file: Option<String>,
     line: Option<usize>,
-    cause: String,
+    cause: Message,
 }
 
 /// What sort of failure an [`Error`] is.
@@ -44,12 +46,29 @@ impl Error {
         self.line
     }
 
-    pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Error {
-        Error { kind, file: None, line: None, cause: cause.to_string() }
+    /// The text, with each option that it names as `spell` writes it.
+    pub fn worded(&self, spell: impl Fn(&Advice) -> String) -> String {
+        let file = self.file.as_ref().map_or(String::new(), |file| format!("{file}: "));
+        let line = self.line.map_or(String::new(), |line| format!("line {line}: "));
+        file + &line + &self.cause.worded(spell)
     }
 
-    pub(crate) fn input(cause: impl fmt::Display) -> Error {
+    pub(crate) fn new(kind: ErrorKind, cause: impl Into<Message>) -> Error {
+        Error { kind, file: None, line: None, cause: cause.into() }
+    }
+
+    pub(crate) fn input(cause: impl Into<Message>) -> Error {
         Error::new(ErrorKind::Input, cause)
+    }
+
+    /// Puts words before the cause.
+    pub(crate) fn after(self, words: impl Into<Message>) -> Error {
+        Error { cause: message![words, self.cause], ..self }
+    }
+
+    /// Adds words to the cause.
+    pub(crate) fn then(self, words: impl Into<Message>) -> Error {
+        Error { cause: self.cause.then(words), ..self }
     }
 
     pub(crate) fn os(error: io::Error) -> Error {
@@ -71,13 +90,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(file) = &self.file {
-            write!(f, "{file}: ")?;
-        }
-        if let Some(line) = self.line {
-            write!(f, "line {line}: ")?;
-        }
-        f.write_str(&self.cause)
+        f.write_str(&self.worded(Advice::flag))
     }
 }
 
@@ -90,6 +103,12 @@ impl From<gridturn::Error> for Error {
             gridturn::Error::Memory { .. } => ErrorKind::Memory,
             _ => ErrorKind::Input,
         };
-        Error::new(kind, error)
+        match error {
+            gridturn::Error::Memory { budget: Some(_), .. } => Error::new(
+                kind,
+                message![error, " (", Advice::named("max-memory"), " sets the budget)"],
+            ),
+            _ => Error::new(kind, error),
+        }
     }
 }

@@ -10,22 +10,27 @@
 
 mod answer;
 mod budget;
+mod classes;
 mod draw;
 mod error;
 mod georef;
 mod map;
 mod memory;
+mod message;
 mod read;
 mod write;
 
 pub use answer::Answer;
 #[doc(hidden)]
 pub use answer::RouteData;
+#[doc(hidden)]
+pub use classes::Classes;
 pub use draw::svg;
 pub use error::{Error, ErrorKind};
 pub use georef::{GeoKeys, Georef};
 pub use map::{Coordinates, Map};
 pub use memory::available_memory;
+pub use message::Advice;
 pub use read::{
     Cells, Format, Legend, QueryFile, QueryLine, ReadOptions, RouteFile, Separator, Unknown, load,
     load_queries, load_route, load_rules, read, read_queries, read_route, read_rules,

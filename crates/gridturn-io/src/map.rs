@@ -4,15 +4,19 @@ use std::path::PathBuf;
 
 use gridturn::{Cell, Grid, Pose};
 
-use crate::Georef;
 use crate::error::{Error, Result};
+use crate::message::{Advice, Message, message};
+use crate::{Classes, Georef};
 
 /// A grid, its place in the world, and what there is to say about how it was read.
 #[derive(Clone, Debug)]
 pub struct Map {
     grid: Grid,
     georef: Option<Georef>,
-    pub(crate) notes: Vec<String>,
+    pub(crate) classes: Option<Classes>,
+    notes: Vec<String>,
+    /// The same notes, before their options are spelled.
+    messages: Vec<Message>,
     pub(crate) sources: Vec<PathBuf>,
     /// As it was read with. It binds the map's queries, routes and pictures too.
     pub(crate) max_memory: Option<u64>,
@@ -32,7 +36,8 @@ pub enum Coordinates {
 impl Map {
     /// A map that came from no file. The grid is kept as it is, its cell size included.
     pub fn new(grid: Grid, georef: Option<Georef>) -> Map {
-        Map { grid, georef, notes: Vec::new(), sources: Vec::new(), max_memory: None }
+        let (notes, messages, sources) = (Vec::new(), Vec::new(), Vec::new());
+        Map { grid, georef, classes: None, notes, messages, sources, max_memory: None }
     }
 
     /// The cells.
@@ -56,6 +61,29 @@ impl Map {
         &self.notes
     }
 
+    /// The notes, with each option that they name as `spell` writes it.
+    pub fn notes_worded(&self, spell: impl Fn(&Advice) -> String) -> Vec<String> {
+        self.messages.iter().map(|note| note.worded(&spell)).collect()
+    }
+
+    /// The key of the legend that gave a cell its meaning, such as `11`, `~` or `other`. There is
+    /// none where the legend did not cover the cell, or has more than 255 keys.
+    pub fn legend_key(&self, cell: impl Into<Cell>) -> Option<&str> {
+        self.classes.as_ref()?.key(cell.into())
+    }
+
+    /// For the bindings, which keep the parts of a map apart.
+    #[doc(hidden)]
+    pub fn classes(&self) -> Option<&Classes> {
+        self.classes.as_ref()
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_classes(self, classes: Option<Classes>) -> Map {
+        Map { classes, ..self }
+    }
+
     /// Every file that the map was read from, such as a ROS map and its image.
     pub fn sources(&self) -> &[PathBuf] {
         &self.sources
@@ -73,7 +101,7 @@ impl Map {
                 [left, top, right, bottom].map(|v| (v * 1e6).round() / 1e6);
             Error::input(format!(
                 "{x},{y} is off the map, whose top-left corner is at {left},{top} and whose \
-                 bottom-right is at {right},{bottom}; with --world the order is X,Y"
+                 bottom-right is at {right},{bottom}; the order is X,Y"
             ))
         })
     }
@@ -86,18 +114,39 @@ impl Map {
         let mut parts = text.trim().trim_matches(['(', ')', '[', ']']).splitn(3, ',');
         let mut number = || parts.next().and_then(|part| part.trim().parse().ok());
         let (x, y) = number().zip(number()).ok_or_else(|| {
-            Error::input(format!(
-                "{text:?} is not a position: with --world, write X,Y or X,Y,HEADING"
-            ))
+            Error::input(message![
+                format_args!("{text:?} is not a position: with "),
+                Advice::named("world"),
+                ", write X,Y or X,Y,HEADING",
+            ])
         })?;
         Ok(Pose { cell: self.cell_at(x, y)?, heading: parts.next().map(str::parse).transpose()? })
     }
 
     pub(crate) fn world(&self) -> Result<&Georef> {
         self.georef().ok_or_else(|| {
-            Error::input(
-                "--world needs a map that has coordinates: a ROS map, an ESRI ASCII grid or a GeoTIFF",
-            )
+            Error::input(message![
+                Advice::named("world"),
+                " needs a map that has coordinates: a ROS map, an ESRI ASCII grid or a GeoTIFF",
+            ])
         })
+    }
+
+    /// The red, green and blue of each cell, where the map's file has a palette.
+    #[allow(dead_code)]
+    pub(crate) fn palette(&self) -> Option<impl Fn(Cell) -> [u8; 3] + Copy + '_> {
+        let classes = self.classes.as_ref().filter(|classes| !classes.colours.is_empty())?;
+        Some(|cell| classes.colour(cell).unwrap_or_default())
+    }
+
+    /// Puts the map in the world, where it has a place, which gives its cells their size.
+    pub(crate) fn placed(self, georef: Option<Georef>) -> Result<Map> {
+        let Some(place) = &georef else { return Ok(self) };
+        Ok(Map { grid: self.grid.with_cell_size(place.cell_size().0)?, georef, ..self })
+    }
+
+    pub(crate) fn with_notes(self, messages: Vec<Message>) -> Map {
+        let notes = messages.iter().map(|note| note.worded(Advice::flag)).collect();
+        Map { notes, messages, ..self }
     }
 }

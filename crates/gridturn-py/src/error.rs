@@ -4,7 +4,7 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use gridturn::Error;
-use gridturn_io::ErrorKind;
+use gridturn_io::{Advice, ErrorKind};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -33,12 +33,24 @@ impl Failure for Error {
 
 impl Failure for gridturn_io::Error {
     fn raised(self) -> PyErr {
+        let text = self.worded(keyword);
         match self.kind() {
-            ErrorKind::Memory => PyMemoryError::new_err(self.to_string()),
-            ErrorKind::Os(kind) => io::Error::new(kind, self.to_string()).into(),
-            _ => PyValueError::new_err(self.to_string()),
+            ErrorKind::Memory => PyMemoryError::new_err(text),
+            ErrorKind::Os(kind) => io::Error::new(kind, text).into(),
+            _ => PyValueError::new_err(text),
         }
     }
+}
+
+/// An option as it is typed in a call: `nodata=205`.
+pub fn keyword(advice: &Advice) -> String {
+    let value = match (advice.value(), advice.number()) {
+        (None, _) => String::new(),
+        (Some(value), Some(number)) if number.is_finite() => value.into(),
+        (Some(value), Some(_)) => format!("float('{value}')"),
+        (Some(value), None) => format!("'{}'", value.replace('\\', r"\\").replace('\'', r"\'")),
+    };
+    format!("{}={value}", advice.option().replace('-', "_"))
 }
 
 /// Stands in for `From`, which cannot be written between the types of two other crates.

@@ -39,6 +39,7 @@ pub struct Grid {
     /// result would make the next edit copy the map.
     pub cells: Mutex<gridturn::Grid>,
     georef: Option<gridturn_io::Georef>,
+    classes: Option<gridturn_io::Classes>,
     /// The files that must not be overwritten.
     sources: Vec<PathBuf>,
 }
@@ -87,6 +88,7 @@ impl From<&Map> for Grid {
         Grid {
             cells: Mutex::new(map.grid().clone()),
             georef: map.georef().cloned(),
+            classes: map.classes().cloned(),
             sources: map.sources().iter().filter_map(|path| absolute(path).ok()).collect(),
         }
     }
@@ -95,7 +97,12 @@ impl From<&Map> for Grid {
 impl Clone for Grid {
     fn clone(&self) -> Grid {
         let cells = Mutex::new(self.snapshot());
-        Grid { cells, georef: self.georef.clone(), sources: self.sources.clone() }
+        Grid {
+            cells,
+            georef: self.georef.clone(),
+            classes: self.classes.clone(),
+            sources: self.sources.clone(),
+        }
     }
 }
 
@@ -117,7 +124,7 @@ impl Grid {
     }
 
     fn map(&self) -> Map {
-        Map::new(self.snapshot(), self.georef.clone())
+        Map::new(self.snapshot(), self.georef.clone()).with_classes(self.classes.clone())
     }
 
     fn world(&self) -> PyResult<&gridturn_io::Georef> {
@@ -237,9 +244,7 @@ impl Grid {
     /// (0, 1)
     fn to_cell(&self, x: Real, y: Real) -> PyResult<(usize, usize)> {
         self.world()?;
-        let cell = self.map().cell_at(x.0, y.0);
-        let reworded = |error: gridturn_io::Error| error.to_string().replace("with --world ", "");
-        let Cell { row, col } = cell.map_err(|error| PyValueError::new_err(reworded(error)))?;
+        let Cell { row, col } = self.map().cell_at(x.0, y.0).or_raise()?;
         Ok((row, col))
     }
 

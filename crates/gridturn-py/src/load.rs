@@ -1,4 +1,4 @@
-//! Maps from files. `gridturn.load` wraps this, and words the notes and errors for Python.
+//! Maps from files. `gridturn.load` wraps this, and turns the notes into warnings.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use gridturn_io::ReadOptions;
 use pyo3::prelude::*;
 
 use crate::arrays::coercion;
-use crate::error::{OrRaise, detached};
+use crate::error::{OrRaise, detached, keyword};
 use crate::grid::Grid;
 use crate::position::whole;
 use crate::rules::text;
@@ -48,5 +48,5 @@ pub fn load(
         options = options.max_memory(whole(bytes, "max_memory")?);
     }
     let map = detached(py, || gridturn_io::load(path, &options))?.or_raise()?;
-    Ok((Grid::from(&map), map.notes().to_vec()))
+    Ok((Grid::from(&map), map.notes_worded(keyword)))
 }

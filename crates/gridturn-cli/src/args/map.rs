@@ -32,6 +32,9 @@ pub struct MapArgs {
     /// Skip exactly this many lines of a text map, and guess at no title or size line
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     skip_lines: Option<usize>,
+    /// Leave out the last N lines of a text map
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    skip_footer: Option<usize>,
     /// What stands between the cells of a text map
     #[arg(long, value_name = "NAME")]
     #[arg(value_parser = Names(vec!["none", "space", "comma", "semicolon", "tab", "bar"])
@@ -64,6 +67,7 @@ impl MapArgs {
         let options = self.legend.iter().cloned().fold(options, ReadOptions::legend);
         let options = self.nodata.iter().copied().fold(options, ReadOptions::nodata);
         let options = self.skip_lines.into_iter().fold(options, ReadOptions::skip_lines);
+        let options = self.skip_footer.into_iter().fold(options, ReadOptions::skip_footer);
         self.separator.into_iter().fold(options, ReadOptions::separator)
     }
 }

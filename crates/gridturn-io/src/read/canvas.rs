@@ -1,11 +1,14 @@
 //! Collects a map's values, row by row, into a grid.
 
+use std::sync::Arc;
+
 use gridturn::{Cell, Grid, Heading};
 
 use super::meaning::{Meanings, Terrain};
 use super::value::Value;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::{Classes, Map};
 
 /// A grid in the making: a byte for each cell, and a weight for each only once one has come.
 ///
@@ -21,6 +24,9 @@ pub(super) struct Canvas<'a> {
     no_turn: bool,
     starts: Vec<Cell>,
     goals: Vec<Cell>,
+    /// How many cells the legend has made an `end`.
+    ends: usize,
+    classes: Option<Classifier>,
     expected: usize,
     rows: usize,
     cols: usize,
@@ -34,12 +40,34 @@ enum Layer {
     OneWay(Heading),
 }
 
+/// Gives each cell the byte of its [`Classes`]: its place in the palette, or else in the legend.
+struct Classifier {
+    /// By the places of `Canvas::common`.
+    common: Vec<u8>,
+    of_cell: Vec<u8>,
+    colours: Vec<[u8; 3]>,
+}
+
+/// The class of a cell that the legend does not cover.
+const UNLISTED: u8 = u8::MAX;
+
+fn key_class(meanings: &Meanings, value: Value) -> u8 {
+    meanings.key(value).map_or(UNLISTED, |key| key as u8)
+}
+
 impl<'a> Canvas<'a> {
     pub fn new(meanings: Meanings, budget: &'a Budget) -> Canvas<'a> {
         let numbers = (0..=u8::MAX).map(|byte| Value::Number(byte.into()));
         let symbols = (0..=u8::MAX).map(|byte| Value::Symbol(byte.into()));
+        let common = numbers.chain(symbols);
+        let has_keys = (1..=UNLISTED.into()).contains(&meanings.keys().len());
         Canvas {
-            common: numbers.chain(symbols).map(|value| meanings.find(value)).collect(),
+            classes: has_keys.then(|| Classifier {
+                common: common.clone().map(|value| key_class(&meanings, value)).collect(),
+                of_cell: Vec::new(),
+                colours: Vec::new(),
+            }),
+            common: common.map(|value| meanings.find(value)).collect(),
             meanings,
             budget,
             layers: Vec::new(),
@@ -48,10 +76,20 @@ impl<'a> Canvas<'a> {
             no_turn: false,
             starts: Vec::new(),
             goals: Vec::new(),
+            ends: 0,
             expected: 0,
             rows: 0,
             cols: 0,
         }
+    }
+
+    /// Keeps the colours of a file whose values are all bytes.
+    pub fn with_palette(mut self, colours: Vec<[u8; 3]>) -> Canvas<'a> {
+        if !colours.is_empty() {
+            let common = (0..=u8::MAX).collect();
+            self.classes = Some(Classifier { common, of_cell: Vec::new(), colours });
+        }
+        self
     }
 
     /// Takes the size that a file claims, to refuse at once what could never fit.
@@ -61,26 +99,28 @@ impl<'a> Canvas<'a> {
             // The library refuses such a size before it allocates, and words its own limits.
             Grid::new(rows, cols)?;
         }
-        self.budget.admit(self.expected as u64 + self.expected as u64 / 4)?;
+        let (cells, planes) = (self.expected as u64, 1 + u64::from(self.classes.is_some()));
+        self.budget.admit(planes * cells + cells / 4)?;
         Ok(self)
     }
 
     #[inline]
     pub fn push(&mut self, value: Value) -> Result<()> {
-        let common = match value {
-            Value::Number(number) if number == f64::from(number as u8) => {
-                self.common[usize::from(number as u8)]
-            }
-            Value::Number(_) => None,
-            Value::Symbol(symbol) => self.common.get(256 + symbol as usize).copied().flatten(),
+        let place = match value {
+            Value::Number(number) if number == f64::from(number as u8) => usize::from(number as u8),
+            Value::Number(_) => usize::MAX,
+            Value::Symbol(symbol) => 256 + symbol as usize,
         };
-        let terrain = match common {
+        let terrain = match self.common.get(place).copied().flatten() {
             Some(terrain) => terrain,
             None => self.meanings.of(value).map_err(|cause| self.here(cause))?,
         };
         if self.layers.len() == self.layers.capacity() {
-            let room = self.next_room();
-            self.budget.reserve(&mut self.layers, room)?;
+            self.grow()?;
+        }
+        if let Some(classes) = &mut self.classes {
+            let class = classes.common.get(place).copied();
+            classes.of_cell.push(class.unwrap_or_else(|| key_class(&self.meanings, value)));
         }
         let layer = match terrain {
             Terrain::Open => Layer::Open,
@@ -123,17 +163,39 @@ impl<'a> Canvas<'a> {
     /// Says which cell an error is about.
     #[cold]
     pub fn here(&self, cause: Error) -> Error {
-        Error::input(format!("cell {}: {cause}", self.cell()))
+        cause.after(format_args!("cell {}: ", self.cell()))
     }
 
     pub fn is_all_walls(&self) -> bool {
         self.layers.iter().all(|layer| *layer == Layer::Wall)
     }
 
-    pub fn finish(mut self) -> Result<Grid> {
+    pub fn finish(mut self) -> Result<Map> {
+        if !matches!(self.ends, 0 | 2) {
+            return Err(Error::input(format!(
+                "the legend's end must mark two cells, the start and the goal, but it marks {}",
+                self.ends
+            )));
+        }
+        let classes = self.classes.take().map(|classes| self.named(classes));
+        Ok(Map::new(self.into_grid()?, None).with_classes(classes))
+    }
+
+    fn named(&self, Classifier { of_cell, colours, .. }: Classifier) -> Classes {
+        let names = self.meanings.keys();
+        let of_colour =
+            |byte: u8| Some(names[self.meanings.key(Value::Number(byte.into()))?].clone());
+        let keys = match colours.is_empty() {
+            true => names.iter().cloned().map(Some).collect(),
+            false => (0..=u8::MAX).map(of_colour).collect(),
+        };
+        Classes { shape: (self.rows, self.cols), of_cell: Arc::new(of_cell), colours, keys }
+    }
+
+    fn into_grid(mut self) -> Result<Grid> {
         // The grid keeps a bit a cell for each layer, and needs one more while it adds one.
         let planes = 2 + self.flows.len() + usize::from(self.no_turn);
-        self.budget.admit((planes * self.rows * (self.cols / 8 + 24)) as u64)?;
+        self.budget.rest().claim((planes * self.rows * (self.cols / 8 + 24)) as u64)?;
         let mut grid = Grid::new(self.rows, self.cols)?.with_markers(&self.starts, &self.goals)?;
         if !self.weights.is_empty() {
             self.weigh_up_to_here()?;
@@ -159,12 +221,16 @@ impl<'a> Canvas<'a> {
     }
 
     #[cold]
-    fn next_room(&self) -> usize {
+    fn grow(&mut self) -> Result<()> {
         let len = self.layers.len();
-        match len < self.expected {
+        let room = match len < self.expected {
             true => (2 * len + 64).min(self.expected),
             false => len + len / 4 + 64,
+        };
+        if let Some(classes) = &mut self.classes {
+            self.budget.reserve(&mut classes.of_cell, room)?;
         }
+        self.budget.reserve(&mut self.layers, room)
     }
 
     /// Gives weight 1 to the cells that have none yet, and makes as much room as the layers have.
@@ -193,6 +259,14 @@ impl<'a> Canvas<'a> {
                     self.flows.push(flow);
                 }
                 return Ok(Layer::OneWay(flow));
+            }
+            Terrain::End => {
+                self.ends += 1;
+                return match self.ends {
+                    1 => self.note_special(Terrain::Start),
+                    2 => self.note_special(Terrain::Goal),
+                    _ => Ok(Layer::Open),
+                };
             }
             Terrain::Start => self.budget.push(&mut self.starts, cell)?,
             _ => self.budget.push(&mut self.goals, cell)?,

@@ -1,18 +1,13 @@
 //! Tells a map's format from its content.
 
 use super::{Context, Format, encoding, text, unsupported};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 pub(super) fn format(bytes: &[u8], context: &Context) -> Result<Format> {
     if let Some(format) = binary(bytes)? {
         return Ok(format);
     }
-    let start = encoding::glimpse(bytes)?;
-    if start.contains('\0') {
-        return Err(Error::input(
-            "this is neither text nor a PNG, PGM, GeoTIFF or .npy file; --format names the format",
-        ));
-    }
+    let start = encoding::glimpse(bytes, context.budget)?;
     let start = start.replace("\r\n", "\n").replace('\r', "\n");
     let start = text::after_lines(&start, context.options.skip_lines.unwrap_or(0));
     let begins_line = |key: &str| {

@@ -10,8 +10,9 @@ use crate::error::{Error, Result};
 /// Meanings for the symbols or values of a map, written as `0=wall,1=open` or
 /// `11=100,23=wall,other=1`.
 ///
-/// A meaning is `open`, `wall`, `no-turn`, `start`, `goal` or a weight. `other` covers whatever
-/// is not listed, and `other=keep` reads it as a weight.
+/// A meaning is `open`, `wall`, `no-turn`, `start`, `goal`, `end` or a weight. Of the two cells
+/// that are an `end`, the first in reading order is the start and the other the goal. `other`
+/// covers whatever is not listed, and `other=keep` reads it as a weight.
 #[derive(Clone, Debug, Default)]
 pub struct Legend {
     pub(super) entries: Vec<(Value, Terrain)>,
@@ -81,6 +82,7 @@ fn terrain(meaning: &str) -> Result<Terrain> {
         ("no-turn" | "no_turn", _) => Ok(Terrain::NoTurn),
         ("start", _) => Ok(Terrain::Start),
         ("goal", _) => Ok(Terrain::Goal),
+        ("end", _) => Ok(Terrain::End),
         (_, Ok(weight)) if weight >= 0.0 => Ok(Terrain::Weight(weight.abs())),
         _ => Err(refusal(meaning, "a meaning")),
     }
@@ -89,7 +91,7 @@ fn terrain(meaning: &str) -> Result<Terrain> {
 fn refusal(text: &str, what: &str) -> Error {
     Error::input(format!(
         "{text:?} is not {what} of a legend: write VALUE=MEANING,… where VALUE is a number, one \
-         character or other, and MEANING is open, wall, no-turn, start, goal or a weight of 0 or \
-         more; other may also be keep"
+         character or other, and MEANING is open, wall, no-turn, start, goal, end or a weight of \
+         0 or more; other may also be keep"
     ))
 }

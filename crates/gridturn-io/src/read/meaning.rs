@@ -2,10 +2,12 @@
 
 use gridturn::Heading;
 
+use super::encoding::UNREADABLE;
 use super::legend::Other;
-use super::value::Value;
+use super::value::{Precision, Value};
 use super::{Cells, ReadOptions, Unknown};
 use crate::error::{Error, Result};
+use crate::message::{Advice, message};
 
 /// What a cell is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +18,8 @@ pub(super) enum Terrain {
     OneWay(Heading),
     Start,
     Goal,
+    /// A start the first time, and a goal the second.
+    End,
     Weight(f64),
 }
 
@@ -51,44 +55,81 @@ pub(super) enum Occupancy {
     Raw,
 }
 
+#[derive(Clone, Copy)]
+struct Listed {
+    value: Value,
+    terrain: Terrain,
+    /// Its place in the legend.
+    key: usize,
+}
+
 #[derive(Clone)]
 pub(super) struct Meanings {
     convention: Convention,
     weights: bool,
-    /// The legend, then the no-data values.
-    listed: Vec<(Value, Terrain)>,
+    /// The legend's keys, and then other ways in which the file may hold them.
+    listed: Vec<Listed>,
+    keys: usize,
+    nodata: Vec<f64>,
+    /// How near to a no-data value a number must be.
+    precision: Precision,
     other: Option<Other>,
-    has_legend: bool,
     unknown: Terrain,
 }
 
 impl Meanings {
     pub fn new(convention: Convention, options: &ReadOptions) -> Meanings {
         let usual = if convention == Convention::Raster { Cells::Weights } else { Cells::Classes };
-        let meanings = Meanings {
+        let listed = |(key, &(value, terrain))| Listed { value, terrain, key };
+        Meanings {
             convention,
             weights: options.cells.unwrap_or(usual) == Cells::Weights,
-            listed: options.legend.entries.clone(),
+            listed: options.legend.entries.iter().enumerate().map(listed).collect(),
+            keys: options.legend.entries.len(),
+            nodata: options.nodata.clone(),
+            precision: Precision::Exact,
             other: options.legend.other,
-            has_legend: !options.legend.is_empty(),
             unknown: if options.unknown == Unknown::Open { Terrain::Open } else { Terrain::Wall },
+        }
+    }
+
+    /// Adds the file's own no-data value. The user's are matched as closely as it is.
+    pub fn with_nodata(mut self, value: Option<f64>, precision: Precision) -> Meanings {
+        self.nodata.extend(value);
+        Meanings { precision, ..self }
+    }
+
+    /// Lists each number also as the file would have stored it, or 0.1 would match nothing.
+    pub fn rounded(mut self, stored: impl Fn(f64) -> [f64; 2]) -> Meanings {
+        let forms = |number: f64| {
+            let [near, far] = stored(number);
+            [(near != number).then_some(near), (far != near).then_some(far)].into_iter().flatten()
         };
-        meanings.with_nodata(options.nodata.iter().copied())
-    }
-
-    pub fn with_nodata(mut self, values: impl IntoIterator<Item = f64>) -> Meanings {
-        self.listed.extend(values.into_iter().map(|value| (Value::Number(value), Terrain::Wall)));
-        self
-    }
-
-    /// Rounds the listed numbers as the file's own were rounded, or 0.1 would match nothing.
-    pub fn rounded(mut self, round: impl Fn(f64) -> f64) -> Meanings {
-        for (value, _) in &mut self.listed {
-            if let Value::Number(number) = value {
-                *number = round(*number);
+        for listed in self.listed.clone() {
+            if let Value::Number(number) = listed.value {
+                let as_stored = |number| Listed { value: Value::Number(number), ..listed };
+                self.listed.extend(forms(number).map(as_stored));
             }
         }
+        self.nodata.extend(self.nodata.clone().into_iter().flat_map(forms));
         self
+    }
+
+    /// The legend's keys as text, with `other` last.
+    pub fn keys(&self) -> Vec<String> {
+        let listed = self.listed[..self.keys].iter().map(|listed| listed.value.to_string());
+        listed.chain(self.other.map(|_| "other".into())).collect()
+    }
+
+    /// Which of [`Meanings::keys`] gives the value its meaning.
+    pub fn key(&self, value: Value) -> Option<usize> {
+        let is_other = || self.other.is_some() && self.before_other(value).is_none();
+        self.entry(value).map(|listed| listed.key).or_else(|| is_other().then_some(self.keys))
+    }
+
+    /// Whether the legend or the no-data values name it.
+    pub fn names(&self, value: Value) -> bool {
+        self.entry(value).is_some() || self.is_nodata(value)
     }
 
     pub fn knows(&self, value: Value) -> bool {
@@ -102,12 +143,14 @@ impl Meanings {
 
     #[inline]
     pub fn find(&self, value: Value) -> Option<Terrain> {
-        if let Some((_, terrain)) = self.listed.iter().find(|(listed, _)| listed.is(value)) {
-            return Some(*terrain);
+        if let Some(listed) = self.entry(value) {
+            return Some(listed.terrain);
+        }
+        if let Some(terrain) = self.before_other(value) {
+            return Some(terrain);
         }
         match (value, self.other) {
-            _ if self.is_gap(value) => Some(Terrain::Wall),
-            (Value::Number(number), _) if number.is_nan() && self.is_ros() => Some(self.unknown),
+            (Value::Symbol(UNREADABLE), _) => None,
             (_, Some(Other::Is(terrain))) => Some(terrain),
             (Value::Symbol(symbol), _) => self.symbol(symbol),
             (Value::Number(number), Some(Other::Keep)) => weight(number),
@@ -115,11 +158,29 @@ impl Meanings {
         }
     }
 
-    fn is_ros(&self) -> bool {
-        matches!(self.convention, Convention::Ros { .. })
+    #[inline]
+    fn entry(&self, value: Value) -> Option<&Listed> {
+        self.listed.iter().find(|listed| listed.value.is(value))
     }
 
-    /// A gap among weights is a wall, and no part of a legend's `other`.
+    /// The meanings that a legend's `other` leaves alone.
+    #[inline]
+    fn before_other(&self, value: Value) -> Option<Terrain> {
+        match (value, self.convention) {
+            _ if self.is_nodata(value) || self.is_gap(value) => Some(Terrain::Wall),
+            (Value::Number(number), Convention::Ros { .. }) if number.is_nan() => {
+                Some(self.unknown)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn is_nodata(&self, value: Value) -> bool {
+        let Value::Number(number) = value else { return false };
+        self.nodata.iter().any(|&nodata| self.precision.matches(number, nodata))
+    }
+
     #[inline]
     fn is_gap(&self, value: Value) -> bool {
         match (value, self.convention) {
@@ -151,7 +212,7 @@ impl Meanings {
     #[inline]
     fn number(&self, number: f64) -> Option<Terrain> {
         // Beside a legend, a forgotten land-cover code must not become a price.
-        let price = || weight(number).filter(|_| !self.has_legend);
+        let price = || weight(number).filter(|_| self.keys == 0);
         match (self.convention, number) {
             (Convention::Ros { white, occupancy }, _) => match occupancy.of(number, white) {
                 Some(Terrain::Open) if self.weights => price(),
@@ -169,7 +230,9 @@ impl Meanings {
     #[cold]
     fn refusal(&self, value: Value) -> Error {
         let weights = self.weights || self.other.is_some();
+        let legend = |meaning| Advice::text("legend", format!("{value}={meaning}"));
         Error::input(match value {
+            Value::Symbol(UNREADABLE) => "this symbol is not UTF-8; save the file as UTF-8".into(),
             Value::Symbol(symbol) => {
                 let usual = match self.convention {
                     Convention::MovingAi => ". G S E open; @ O T W walls",
@@ -178,24 +241,36 @@ impl Meanings {
                     }
                     _ => "this format holds numbers",
                 };
-                format!(
-                    "the symbol {symbol:?} has no meaning ({usual}); give it one, as in \
-                     --legend '{value}=open' or '{value}=wall'"
-                )
+                let cause = format!("the symbol {symbol:?} has no meaning ({usual})");
+                message![cause, "; give it one, as in ", legend("open"), " or ", legend("wall")]
             }
-            Value::Number(number) if weights && weight(number).is_none() => format!(
-                "{value} is not a weight, which is 0 or more; if it stands for a wall, say \
-                 --nodata={value}, or give it a meaning with --legend"
-            ),
-            Value::Number(_) if weights => format!(
-                "the value {value} is not in the legend; add it to --legend, or add other=MEANING \
-                 for the rest (other=keep reads them as weights)"
-            ),
-            Value::Number(_) => format!(
-                "the value {value} has no meaning (0 open, 1 wall, 2 no turning); read the numbers \
-                 as weights with --cells weights, make it a wall with --nodata={value}, or give it \
-                 a meaning, as in --legend '{value}=open'"
-            ),
+            Value::Number(number) if weights && weight(number).is_none() => message![
+                value,
+                " is not a weight, which is 0 or more; if it stands for a wall, say ",
+                Advice::numeric("nodata", number),
+                ", or give it a meaning with ",
+                Advice::named("legend"),
+            ],
+            Value::Number(_) if weights => message![
+                format_args!("the value {value} is not in the legend; add it to "),
+                Advice::named("legend"),
+                ", or add other=MEANING for the rest (other=keep reads them as weights)",
+            ],
+            Value::Number(number) => message![
+                format_args!("the value {value} has no meaning (0 open, 1 wall, 2 no turning); "),
+                match weight(number).filter(|_| self.keys == 0) {
+                    Some(_) => message![
+                        "read the numbers as weights with ",
+                        Advice::text("cells", "weights"),
+                        ", ",
+                    ],
+                    None => message![],
+                },
+                "make it a wall with ",
+                Advice::numeric("nodata", number),
+                ", or give it a meaning, as in ",
+                legend("open"),
+            ],
         })
     }
 }

@@ -6,6 +6,7 @@
 mod canvas;
 mod detect;
 mod encoding;
+mod geo_keys;
 mod legend;
 mod meaning;
 mod options;
@@ -23,10 +24,12 @@ pub use legend::Legend;
 pub use options::{Cells, Format, ReadOptions, Separator, Unknown};
 pub use records::{QueryFile, QueryLine, RouteFile};
 pub use records::{load_queries, load_route, read_queries, read_route};
+pub(crate) use value::Value;
 
 use crate::Map;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::message::{Advice, Message, message};
 
 /// Reads the map in a file, and any file that belongs with it.
 pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
@@ -76,7 +79,7 @@ struct Context<'a> {
 /// Remarks for the user about one file.
 struct Notes<'a> {
     file: &'a str,
-    list: Vec<String>,
+    list: Vec<Message>,
 }
 
 impl Notes<'_> {
@@ -84,12 +87,16 @@ impl Notes<'_> {
         Notes { file, list: Vec::new() }
     }
 
-    fn add(&mut self, note: impl Display) {
-        self.list.push(format!("{}: {note}", self.file));
+    fn add(&mut self, note: impl Into<Message>) {
+        self.list.push(message![self.file, ": ", note]);
     }
 
-    fn at_line(&mut self, line: usize, note: impl Display) {
-        self.add(format_args!("line {line}: {note}"));
+    fn at_line(&mut self, line: usize, note: impl Into<Message>) {
+        self.add(message![format_args!("line {line}: "), note]);
+    }
+
+    fn into_texts(self) -> Vec<String> {
+        self.list.iter().map(|note| note.worded(Advice::flag)).collect()
     }
 }
 
@@ -102,9 +109,9 @@ fn read_map(
 ) -> Result<Map> {
     let mut context =
         Context { options, budget, path, notes: Notes::new(name), companions: Vec::new() };
-    let map = decode(bytes, &mut context).and_then(|map| with_cell_size(map, &mut context.notes));
-    let mut map = map.map_err(|error| error.in_file(name))?;
-    map.notes = context.notes.list;
+    let map = decode(bytes, &mut context).map_err(|error| error.in_file(name))?;
+    note_odd_cells(&map, &mut context.notes);
+    let mut map = map.with_notes(context.notes.list);
     map.max_memory = options.max_memory;
     map.sources = path.map(PathBuf::from).into_iter().chain(context.companions).collect();
     Ok(map)
@@ -130,8 +137,8 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
 }
 
 /// A grid has one cell size, so the user must hear of cells that are not square.
-fn with_cell_size(map: Map, notes: &mut Notes) -> Result<Map> {
-    let Some(georef) = map.georef().cloned() else { return Ok(map) };
+fn note_odd_cells(map: &Map, notes: &mut Notes) {
+    let Some(georef) = map.georef() else { return };
     let ((width, height), t) = (georef.cell_size(), georef.transform());
     let slanted = (t[1] * t[2] + t[4] * t[5]).abs() > 1e-6 * width * height;
     if slanted || (width - height).abs() > 1e-6 * width {
@@ -141,9 +148,8 @@ fn with_cell_size(map: Map, notes: &mut Notes) -> Result<Map> {
             if slanted { ", slanted" } else { "" }
         ));
     }
-    Ok(Map::new(map.into_grid().with_cell_size(width)?, Some(georef)))
 }
 
-fn unsupported(feature: impl Display, remedy: &str) -> Error {
-    Error::input(format!("{feature} is not supported; {remedy}"))
+fn unsupported(feature: impl Display, remedy: impl Into<Message>) -> Error {
+    Error::input(message![feature, " is not supported; ", remedy])
 }

@@ -22,6 +22,7 @@ pub struct ReadOptions {
     pub(super) nodata: Vec<f64>,
     pub(super) unknown: Unknown,
     pub(super) skip_lines: Option<usize>,
+    pub(super) skip_footer: usize,
     pub(super) separator: Option<Separator>,
     pub(super) max_memory: Option<u64>,
 }
@@ -66,6 +67,12 @@ impl ReadOptions {
     /// a size line or a header.
     pub fn skip_lines(mut self, lines: usize) -> ReadOptions {
         self.skip_lines = Some(lines);
+        self
+    }
+
+    /// Leaves out this many lines at the end of a text map. Blank lines after them do not count.
+    pub fn skip_footer(mut self, lines: usize) -> ReadOptions {
+        self.skip_footer = lines;
         self
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Value {
+pub(crate) enum Value {
     Number(f64),
     Symbol(char),
 }
@@ -40,6 +40,41 @@ impl Value {
             (Value::Number(a), Value::Number(b)) => a == b || (a.is_nan() && b.is_nan()),
             _ => self == other,
         }
+    }
+}
+
+/// How closely a number must match a no-data value.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Precision {
+    Exact,
+    Single,
+    Double,
+    /// Text has no type of its own: integers are exact, and the rest are as their size allows.
+    Written,
+}
+
+impl Precision {
+    /// Programs write a float's no-data value with fewer digits than it has, so GDAL allows a few
+    /// steps of a 32-bit float, whatever the width. Its sum overflows near the largest float, which
+    /// makes all the spellings of that one equal, and files rely on it.
+    #[inline]
+    pub fn matches(self, number: f64, nodata: f64) -> bool {
+        const SLACK: f32 = 2.0 * f32::EPSILON;
+        let single = || {
+            let (a, b) = (number as f32, nodata as f32);
+            a == b || (a - b).abs() < SLACK * (a + b).abs()
+        };
+        let double = || (number - nodata).abs() < f64::from(SLACK) * (number + nodata).abs();
+        let is_integer = |number: f64| number == f64::from(number as i32);
+        Value::Number(number).is(Value::Number(nodata))
+            || match self {
+                Precision::Exact => false,
+                Precision::Single => single(),
+                Precision::Double => double(),
+                Precision::Written if is_integer(nodata) && is_integer(number) => false,
+                Precision::Written if (nodata as f32).is_normal() => single(),
+                Precision::Written => double(),
+            }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod limits;
 mod meanings;
+mod puzzles;
 mod rasters;
 mod real_files;
 mod records;
@@ -23,6 +24,7 @@ fn options(flags: &str) -> ReadOptions {
             ("nodata", value) => options.nodata(value.parse().unwrap()),
             ("unknown", value) => options.unknown(value.parse().unwrap()),
             ("skip-lines", value) => options.skip_lines(value.parse().unwrap()),
+            ("skip-footer", value) => options.skip_footer(value.parse().unwrap()),
             ("separator", value) => options.separator(value.parse().unwrap()),
             ("max-memory", value) => options.max_memory(value.parse().unwrap()),
             _ => panic!("{flag}"),

@@ -79,26 +79,39 @@ fn whatever_is_skipped_is_noted() {
 }
 
 #[test]
-fn any_encoding_will_do() {
+fn unicode_is_read_and_a_title_in_an_old_code_page_is_skipped() {
     let text = "지도 하나\r\n0,1,0,0\r\n0,0,2,0\r\n1,0,0,0\r\n";
     let marked = format!("\u{feff}{text}");
     for bytes in [
         text.as_bytes().to_vec(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        encoding_rs::EUC_KR.encode(text).0.into(),
     ] {
         let map = map(bytes, "");
         assert_eq!(drawn(map.grid()), BOARD);
         assert_says(&map.notes()[0], &["지도 하나"]);
     }
-    for (encoding, title) in
-        [(encoding_rs::WINDOWS_1252, "Entrepôt é"), (encoding_rs::SHIFT_JIS, "倉庫の地図")]
-    {
-        let text = format!("{title}\n0100\n0020\n1000");
-        assert_eq!(drawn(map(encoding.encode(&text).0, "").grid()), BOARD);
+    for (encoding, title) in [
+        (encoding_rs::WINDOWS_1252, "Entrepôt é"),
+        (encoding_rs::SHIFT_JIS, "倉庫の地図"),
+        (encoding_rs::EUC_KR, "지도 하나"),
+        (encoding_rs::WINDOWS_1251, "План"),
+    ] {
+        for rows in ["0100\n0020\n1000", "0,1,0,0\n0,0,2,0\n1,0,0,0"] {
+            assert_eq!(
+                drawn(map(encoding.encode(&format!("{title}\n{rows}")).0, "").grid()),
+                BOARD
+            );
+        }
     }
+}
+
+#[test]
+fn bytes_that_are_not_text_are_refused() {
+    let unmarked: Vec<u8> = "..\n..".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_says(&refusal(&unmarked, ""), &["not text", "UTF-8"]);
+    assert_says(&refusal(&unmarked, "format=text"), &["not text", "UTF-8"]);
+    assert_says(&refusal(b"..\n.\xdb\n..", "legend=other=wall"), &["line 2", "not UTF-8"]);
 }
 
 #[test]

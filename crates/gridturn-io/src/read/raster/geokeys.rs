@@ -35,37 +35,25 @@ pub(super) fn georef(tiff: &mut Tiff, notes: &mut Notes) -> Result<Option<Georef
             return Ok(None);
         }
     };
-    let mut directory = optional(tiff, Tag::GeoKeyDirectoryTag, Value::into_u16_vec)?;
-    if let Some(raster) =
-        key(&mut directory, RASTER_TYPE).filter(|raster| **raster == PIXEL_IS_POINT)
-    {
+    let directory = optional(tiff, Tag::GeoKeyDirectoryTag, Value::into_u16_vec)?;
+    // A name in an old code page is no reason to refuse the map.
+    let ascii = optional(tiff, Tag::GeoAsciiParamsTag, Value::into_string).unwrap_or_default();
+    let mut keys = GeoKeys::new(directory, parameters, ascii);
+    if keys.code(RASTER_TYPE) == Some(PIXEL_IS_POINT) {
         // The tags give the centre of the first cell, and we keep its corner.
-        *raster = PIXEL_IS_AREA;
+        keys = keys.with_code(RASTER_TYPE, PIXEL_IS_AREA);
         t[0] -= (t[1] + t[2]) / 2.0;
         t[3] -= (t[4] + t[5]) / 2.0;
     }
     let mut georef = Georef::new(t)?;
-    let in_degrees =
-        key(&mut directory, MODEL_TYPE).is_some_and(|model| *model == GEOGRAPHIC_MODEL);
+    let in_degrees = keys.code(MODEL_TYPE) == Some(GEOGRAPHIC_MODEL);
     if in_degrees {
         notes.add(IN_DEGREES);
     }
     // A projection of the file's own also names a geographic system, which is only its base.
     let system = if in_degrees { GEOGRAPHIC_SYSTEM } else { PROJECTED_SYSTEM };
-    if let Some(&mut code @ 1..USER_DEFINED) = key(&mut directory, system) {
+    if let Some(code @ 1..USER_DEFINED) = keys.code(system) {
         georef = georef.with_epsg(code.into());
     }
-    if !directory.is_empty() {
-        // A name in an old code page is no reason to refuse the map.
-        let ascii = optional(tiff, Tag::GeoAsciiParamsTag, Value::into_string).unwrap_or_default();
-        georef = georef.with_geo_keys(GeoKeys::new(directory, parameters, ascii));
-    }
-    Ok(Some(georef))
-}
-
-/// After a header of four numbers, each key has four: its id, where its value is (0 for here),
-/// a count and the value.
-fn key(directory: &mut [u16], id: u16) -> Option<&mut u16> {
-    let mut keys = directory.as_chunks_mut::<4>().0.iter_mut().skip(1);
-    keys.find(|key| key[0] == id && key[1] == 0).map(|key| &mut key[3])
+    Ok(Some(if keys.directory().is_empty() { georef } else { georef.with_geo_keys(keys) }))
 }

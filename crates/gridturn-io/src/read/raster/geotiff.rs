@@ -29,13 +29,29 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
             Error::input(format!("the no-data value {} is not a number", quoted(text)))
         })?),
     };
-    let round = |number| layout.sample.round(number);
-    let meanings =
-        Meanings::new(Convention::Raster, context.options).with_nodata(nodata).rounded(round);
-    let mut canvas = Canvas::new(meanings, context.budget).expecting(layout.rows, layout.cols)?;
-    layout.paint(nodata.map_or(0.0, round), &mut canvas, context.budget)?;
+    let meanings = Meanings::new(Convention::Raster, context.options)
+        .with_nodata(nodata, layout.sample.precision())
+        .rounded(|number| layout.sample.stored(number));
+    let mut canvas = Canvas::new(meanings, context.budget)
+        .with_palette(palette(&mut tiff)?)
+        .expecting(layout.rows, layout.cols)?;
+    layout.paint(nodata.unwrap_or(0.0), &mut canvas, context.budget)?;
     look_at_later_images(&mut tiff, &mut context.notes)?;
-    Ok(Map::new(canvas.finish()?, georef))
+    canvas.finish()?.placed(georef)
+}
+
+/// The colours of a raster of bytes. The tag holds every red, then every green and every blue.
+fn palette(tiff: &mut Tiff) -> Result<Vec<[u8; 3]>> {
+    if number(tiff, Tag::BitsPerSample, 1)? > 8 {
+        return Ok(Vec::new());
+    }
+    let levels = optional(tiff, Tag::ColorMap, Value::into_u16_vec).unwrap_or_default();
+    // Some writers store 8 bits where the standard wants 16.
+    let shift = if levels.iter().all(|&level| level < 256) { 0 } else { 8 };
+    let len = levels.len() / 3;
+    Ok((0..len)
+        .map(|at| [0, 1, 2].map(|plane| (levels[plane * len + at] >> shift) as u8))
+        .collect())
 }
 
 fn refuse_unsupported(tiff: &mut Tiff) -> Result<()> {

@@ -4,6 +4,7 @@ use super::{png, pnm};
 use crate::Map;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::message::{Advice, message};
 use crate::read::canvas::Canvas;
 use crate::read::meaning::{Convention, Meanings};
 use crate::read::{Cells, Context, Format};
@@ -68,7 +69,10 @@ pub fn decode(bytes: &[u8], format: Format, context: &mut Context) -> Result<Map
         }
     })?;
     if canvas.is_all_walls() {
-        context.notes.add("every pixel is a wall; if the levels are classes, name them, as in --legend '0=open,1=wall'");
+        context.notes.add(message![
+            "every pixel is a wall; if the levels are classes, name them, as in ",
+            Advice::text("legend", "0=open,1=wall")
+        ]);
     }
-    Ok(Map::new(canvas.finish()?, None))
+    canvas.finish()
 }

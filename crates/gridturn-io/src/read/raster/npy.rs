@@ -45,13 +45,13 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
         _ => {}
     }
     let meanings =
-        Meanings::new(Convention::Plain, context.options).rounded(|number| sample.round(number));
+        Meanings::new(Convention::Plain, context.options).rounded(|number| sample.stored(number));
     let mut canvas = Canvas::new(meanings, context.budget).expecting(rows, cols)?;
     let (down, across) = if by_columns { (1, rows) } else { (cols, 1) };
     for row in 0..rows {
         canvas.row((0..cols).map(|col| sample.get(data, row * down + col * across)))?;
     }
-    Ok(Map::new(canvas.finish()?, None))
+    canvas.finish()
 }
 
 fn sample(descr: &str) -> Result<Sample> {

@@ -16,9 +16,7 @@ const KEYS: [&str; 7] =
     ["image", "resolution", "origin", "occupied_thresh", "free_thresh", "negate", "mode"];
 
 pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
-    // Simplifying the text could change the image's name, so that is a last resort.
-    let yaml = Yaml::parse(encoding::text(bytes, context.budget)?)
-        .or_else(|_| Yaml::parse(encoding::plain_text(bytes, context.budget)?))?;
+    let yaml = Yaml::parse(encoding::text(bytes, context.budget)?)?;
     let name = yaml.get("image", "the name of a PGM or PNG file", Value::as_str)?;
     let side = yaml
         .get("resolution", "a number above 0", |value| number(value).filter(|&side| side > 0.0))?;
@@ -52,13 +50,13 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
         })?;
         canvas.finish()
     };
-    let grid = read_image().map_err(|error| error.in_file(path.display()))?;
+    let map = read_image().map_err(|error| error.in_file(path.display()))?;
     context.companions.push(path);
 
     // The origin is the bottom-left corner, and the map is turned about it.
-    let (sin, cos, rows) = (side * yaw.sin(), side * yaw.cos(), grid.rows() as f64);
+    let (sin, cos, rows) = (side * yaw.sin(), side * yaw.cos(), map.grid().rows() as f64);
     let georef = Georef::new([x - rows * sin, cos, sin, y + rows * cos, sin, -cos])?;
-    Ok(Map::new(grid, Some(georef)))
+    map.placed(Some(georef))
 }
 
 struct Yaml<'a> {

@@ -2,6 +2,8 @@
 
 use half::f16;
 
+use crate::read::value::Precision;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Unsigned,
@@ -41,16 +43,25 @@ impl Sample {
         }
     }
 
-    /// What `number` becomes when it is stored in a float of this size.
-    pub fn round(self, number: f64) -> f64 {
+    /// What `number` becomes when it is stored as one of these, and what it may have stood for:
+    /// the largest float is often written with few digits.
+    pub fn stored(self, number: f64) -> [f64; 2] {
+        let largest = f64::from(f32::MAX).copysign(number);
         match (self.kind, self.size) {
-            (Kind::Float, 2) => f16::from_f64(number).into(),
-            // The largest float is a usual no-data value, and is often written with few digits.
-            (Kind::Float, 4) if (number.abs() / f64::from(f32::MAX) - 1.0).abs() < 1e-5 => {
-                f64::from(f32::MAX).copysign(number)
+            (Kind::Float, 2) => [f16::from_f64(number).into(); 2],
+            (Kind::Float, 4) if (number / largest - 1.0).abs() < 1e-5 => {
+                [(number as f32).into(), largest]
             }
-            (Kind::Float, 4) => (number as f32).into(),
-            _ => number,
+            (Kind::Float, 4) => [(number as f32).into(); 2],
+            _ => [number; 2],
+        }
+    }
+
+    pub fn precision(self) -> Precision {
+        match (self.kind, self.size) {
+            (Kind::Float, 8) => Precision::Double,
+            (Kind::Float, _) => Precision::Single,
+            _ => Precision::Exact,
         }
     }
 }

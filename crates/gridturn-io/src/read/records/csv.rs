@@ -3,6 +3,7 @@
 use super::{Positions, number};
 use crate::Coordinates;
 use crate::error::{Error, Result};
+use crate::message::{Advice, message};
 use crate::read::Notes;
 use crate::read::spelling::{bare, nearest, quoted, refuse_slip};
 use crate::read::text::lines;
@@ -131,20 +132,26 @@ impl Columns {
         let (required, positions) = match found(self.world).cmp(&found(self.cells)) {
             order if world && order.is_ge() => (self.world, positions),
             order if order.is_gt() => {
-                return Err(Error::input(format!(
-                    "the columns {} are in the map's own units and need --world; cells are {}",
-                    self.world.join(","),
-                    self.cells.join(",")
-                )));
+                return Err(Error::input(message![
+                    format_args!(
+                        "the columns {} are in the map's own units and need ",
+                        self.world.join(",")
+                    ),
+                    Advice::named("world"),
+                    format_args!("; cells are {}", self.cells.join(",")),
+                ]));
             }
             _ => (self.cells, positions.in_cells()),
         };
         if world && positions.coordinates == Coordinates::Cells {
-            notes.add(format_args!(
-                "{} were read as cells; --world reads {}",
-                self.cells.join(","),
-                self.world.join(",")
-            ));
+            let (cells, world) = (self.cells.join(","), self.world.join(","));
+            notes.add(message![
+                cells,
+                " were read as cells; ",
+                Advice::named("world"),
+                " reads ",
+                world
+            ]);
         }
         let wanted = || required.iter().chain(self.optional).copied();
         if let Some(missing) = required.iter().find(|name| place(name).is_none()) {

@@ -11,6 +11,7 @@ pub use route::{RouteFile, load_route, read_route};
 
 use super::spelling::quoted;
 use crate::error::{Error, Result};
+use crate::message::{Advice, message};
 use crate::{Coordinates, Map};
 
 /// Turns pairs of numbers into cells of one map.
@@ -63,10 +64,11 @@ fn index(text: &str) -> Result<usize> {
         .is_some_and(|(whole, digits)| digits == "000" && whole != "0");
     let whole = number(text).filter(|number| *number >= 0.0 && number.fract() == 0.0 && !grouped);
     whole.map(|number| number as usize).ok_or_else(|| {
-        Error::input(format!(
-            "{} is not a row or a column, which is a plain whole number counted from 0; \
-             positions in the map's own units need --world",
-            quoted(text)
-        ))
+        Error::input(message![
+            quoted(text),
+            " is not a row or a column, which is a plain whole number counted from 0; \
+             positions in the map's own units need ",
+            Advice::named("world"),
+        ])
     })
 }

@@ -10,6 +10,7 @@ use super::json::{self, LineFinder, Object};
 use super::{Positions, index, number};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::message::{Advice, message};
 use crate::read::spelling::quoted;
 use crate::read::text::{Line, lines};
 use crate::read::{Notes, encoding, unsupported};
@@ -95,7 +96,7 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
     let mut reader = Reader { positions, budget, notes: Notes::new(name), queries: Vec::new() };
     let text = encoding::plain_text(bytes, budget);
     text.and_then(|text| reader.read(&text)).map_err(|error| error.in_file(name))?;
-    Ok(QueryFile { queries: reader.queries, notes: reader.notes.list })
+    Ok(QueryFile { queries: reader.queries, notes: reader.notes.into_texts() })
 }
 
 const COLUMNS: Columns = Columns {
@@ -265,9 +266,11 @@ fn ends_of_object(text: &str, positions: Positions) -> Result<Ends> {
     } else {
         let end = |key: &str, heading_key: &str| {
             let missing = || {
-                Error::input(format!(
-                    "{key} is missing: a query is like {{\"from\": [0, 0], \"to\": [3, 7, \"E\"]}}; X and Y need --world"
-                ))
+                Error::input(message![
+                    key,
+                    r#" is missing: a query is like {"from": [0, 0], "to": [3, 7, "E"]}; X and Y need "#,
+                    Advice::named("world"),
+                ])
             };
             let mut pose = json::pose(object.get(key).ok_or_else(missing)?, positions)?;
             pose.heading = pose.heading.or(super::heading(&field(&heading_key))?);

@@ -121,7 +121,7 @@ fn from_table(text: &str, name: &str, positions: Positions, budget: &Budget) -> 
         let cell = record.fields.and_then(|fields| positions.cell(&fields[0], &fields[1]));
         budget.push(&mut cells, cell.map_err(|error| error.at_line(record.line))?)?;
     }
-    Ok(RouteFile { notes: notes.list, ..RouteFile::of(cells) })
+    Ok(RouteFile { notes: notes.into_texts(), ..RouteFile::of(cells) })
 }
 
 fn from_json(text: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {

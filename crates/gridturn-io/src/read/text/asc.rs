@@ -1,9 +1,10 @@
 //! ESRI ASCII grids, and the `.prj` beside one.
 
-use super::{Header, lines, parse_cell};
+use super::{Header, parse_cell};
 use crate::error::{Error, Result};
 use crate::read::canvas::Canvas;
 use crate::read::meaning::{Convention, Meanings};
+use crate::read::value::Precision;
 use crate::read::{Context, encoding, raster};
 use crate::{Georef, Map};
 
@@ -26,10 +27,10 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
     let (rows, cols) = (header.count("nrows")?, header.count("ncols")?);
     let georef = with_projection(georef(&header, rows)?, context)?;
     let meanings = Meanings::new(Convention::Raster, context.options)
-        .with_nodata(header.number("NODATA_value")?);
+        .with_nodata(header.number("NODATA_value")?, Precision::Written);
     let mut canvas = Canvas::new(meanings, context.budget).expecting(rows, cols)?;
     // The format lets a row run over several lines, so only the count of values ends one.
-    for line in lines(text).skip(header.end) {
+    for line in header.body(text, context) {
         let read_value = |word| {
             if canvas.cell().row == rows {
                 return Err(Error::input(format!(
@@ -46,7 +47,7 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
         let cause = format!("the values end here, short of nrows × ncols, {rows}×{cols}");
         return Err(canvas.here(Error::input(cause)));
     }
-    Ok(Map::new(canvas.finish()?, Some(georef)))
+    canvas.finish()?.placed(Some(georef))
 }
 
 fn georef(header: &Header, rows: usize) -> Result<Georef> {

@@ -6,7 +6,9 @@ use std::collections::HashSet;
 
 use super::split::Splitter;
 use super::{Line, parse_cell};
+use crate::message::{Advice, Message, message};
 use crate::read::Separator;
+use crate::read::encoding::UNREADABLE;
 use crate::read::meaning::Meanings;
 use crate::read::spelling::quoted;
 use crate::read::value::Value;
@@ -20,7 +22,7 @@ pub(super) struct Shape<'a> {
 
 /// A line that is not a row.
 pub(super) struct Skipped {
-    pub note: String,
+    pub note: Message,
     /// Whether the first column of each row is its label.
     pub index: bool,
 }
@@ -39,32 +41,42 @@ impl Shape<'_> {
         let fields: Vec<&str> = self.splitter.fields(line.text).take(SAMPLE).collect();
         let len = self.splitter.fields(line.text).count();
         let full = len == self.width;
-        let skipped = |what: &str, index| Some(Skipped { note: format!("skipped {what}"), index });
-        if size(line.text) == Some((rows, self.width)) {
+        let skipped =
+            |what: Message, index| Some(Skipped { note: message!["skipped ", what], index });
+        let if_a_row = || message!["; if it is a row, say ", Advice::numeric("skip-lines", 0.0)];
+        // A size written COLS ROWS is the rarer, and gives way to a row that reads as it stands.
+        let turned = || self.is_turned_size(line, rows) && (!full || self.cannot_be_cells(&fields));
+        if size(line.text) == Some((rows, self.width)) || turned() {
             let could_be_row =
                 full && fields.iter().all(|field| field.is_empty() || self.is_cell(field));
-            let hint = if could_be_row { "; if it is a row, say --skip-lines 0" } else { "" };
-            return skipped(&format!("the size line {}{hint}", quoted(line.text)), false);
+            let hint = if could_be_row && !turned() { if_a_row() } else { message![] };
+            return skipped(message!["the size line ", quoted(line.text), hint], false);
         }
         if self.splitter.separator != Separator::None {
             if self.heads_an_index(line, &fields, len, below.clone()) {
-                return skipped("the header row, and the index column below it", true);
+                return skipped("the header row, and the index column below it".into(), true);
             }
             // A short 1, 2, 3 is as likely a row with a typo.
             let numbered = full && counts(&fields) && (fields[0] == "0" || len > 4);
             if numbered
                 && (self.cannot_be_cells(&fields) || fields[0] == "0" && self.has_fractions(below))
             {
-                return skipped("the header row; if it is a row, say --skip-lines 0", false);
+                return skipped(message!["the header row", if_a_row()], false);
             }
         }
         let cells = fields.iter().filter(|field| self.is_cell(field)).count();
         let is_title = match full {
+            _ if line.text.contains(UNREADABLE) && 2 * cells < fields.len() => true,
             true => self.are_labels(&fields),
             false if 2 * cells < fields.len() => has_word(line.text, self.meanings),
             false => cells < self.width && self.begins_with_word(line.text),
         };
-        if is_title { skipped(&quoted(line.text), false) } else { None }
+        if is_title { skipped(quoted(line.text).into(), false) } else { None }
+    }
+
+    /// Whether the line is `COLS ROWS` of the `rows` lines below it, which are no square.
+    pub fn is_turned_size(&self, line: Line, rows: usize) -> bool {
+        rows != self.width && size(line.text) == Some((self.width, rows))
     }
 
     /// Above an index stands a name, an empty field or, in a printed table, only spaces.
@@ -115,7 +127,7 @@ impl Shape<'_> {
 
     /// Names that differ from each other, too many of them for slips of the finger.
     fn are_labels(&self, fields: &[&str]) -> bool {
-        let is_name = |field: &&str| !self.is_cell(field) && field.contains(char::is_alphabetic);
+        let is_name = |field: &&str| !self.is_cell(field) && field.contains(is_letter);
         let names: Vec<&str> = fields.iter().copied().filter(is_name).collect();
         let least =
             if self.splitter.separator == Separator::None { 3 } else { fields.len().clamp(2, 3) };
@@ -134,14 +146,19 @@ impl Shape<'_> {
     fn begins_with_word(&self, line: &str) -> bool {
         let line = line.trim_start_matches(['"', ' ']);
         let line = line.strip_prefix("# ").unwrap_or(line);
-        let word = line.split(|symbol: char| !symbol.is_alphabetic()).next().unwrap_or("");
+        let word = line.split(|symbol| !is_letter(symbol)).next().unwrap_or("");
         word.len() > 2 && has_word(word, self.meanings)
     }
 }
 
+/// What an old code page holds beyond ASCII is mostly letters.
+fn is_letter(symbol: char) -> bool {
+    symbol.is_alphabetic() || symbol == UNREADABLE
+}
+
 /// Whether there are letters side by side that are neither cells nor a number such as `inf`.
 pub(super) fn has_word(line: &str, meanings: &Meanings) -> bool {
-    line.split(|symbol: char| !symbol.is_alphabetic()).any(|word| {
+    line.split(|symbol| !is_letter(symbol)).any(|word| {
         !word.is_empty()
             && Value::parse(word).is_none()
             && !word.chars().all(|letter| meanings.knows(Value::Symbol(letter)))

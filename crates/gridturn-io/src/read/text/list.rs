@@ -1,6 +1,6 @@
 //! Nested lists, as JSON, Python, NumPy and C write them, with whatever was pasted around them.
 
-use super::{after_lines, parse_cell};
+use super::{after_lines, before_lines, parse_cell};
 use crate::Map;
 use crate::error::{Error, Result};
 use crate::read::Context;
@@ -33,6 +33,7 @@ pub fn start(text: &str) -> Option<usize> {
 }
 
 pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
+    let text = before_lines(text, context.options.skip_footer);
     let kept = after_lines(text, context.options.skip_lines.unwrap_or(0));
     let (before, list) = kept.split_at(
         start(kept)
@@ -57,7 +58,7 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
             context.notes.at_line(line_at(rest.trim_start()), note);
         }
     }
-    Ok(Map::new(canvas.finish()?, None))
+    canvas.finish()
 }
 
 /// A map is two lists deep at most, so nothing here recurses.

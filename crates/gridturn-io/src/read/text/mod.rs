@@ -1,15 +1,16 @@
 //! Maps that are text.
 
 pub mod asc;
+mod faults;
 mod heading_lines;
 pub mod list;
 pub mod movingai;
 mod split;
 pub mod table;
 
-use super::Context;
 use super::spelling::{bare, quoted, refuse_slip};
 use super::value::Value;
+use super::{Context, ReadOptions};
 use crate::error::{Error, Result};
 
 /// One line, without its end.
@@ -27,12 +28,25 @@ pub(super) fn after_lines(text: &str, count: usize) -> &str {
     text.splitn(count.saturating_add(1), '\n').nth(count).unwrap_or("")
 }
 
-/// The lines that `--skip-lines` leaves.
+/// The text without its last `count` lines. Editors leave blank lines unseen at the end, so those
+/// do not count.
+fn before_lines(text: &str, count: usize) -> &str {
+    match count {
+        0 => text,
+        _ => text
+            .trim_end()
+            .rsplitn(count.saturating_add(1), '\n')
+            .nth(count)
+            .map_or("", |kept| kept.trim_end_matches('\r')),
+    }
+}
+
+/// The lines that the options leave.
 fn kept_lines<'a>(
     text: &'a str,
-    context: &Context,
+    options: &ReadOptions,
 ) -> impl Iterator<Item = Line<'a>> + Clone + use<'a> {
-    lines(text).skip(context.options.skip_lines.unwrap_or(0))
+    lines(before_lines(text, options.skip_footer)).skip(options.skip_lines.unwrap_or(0))
 }
 
 /// Reads a cell that may have a decimal comma.
@@ -60,7 +74,7 @@ impl<'a> Header<'a> {
     /// Reads from the first of the `keys` to the last; lines above the first are a title.
     fn read(text: &'a str, keys: &[&'static str], context: &mut Context) -> Result<Header<'a>> {
         let mut header = Header { entries: Vec::new(), end: 0 };
-        for line in kept_lines(text, context).take(100) {
+        for line in kept_lines(text, context.options).take(100) {
             let Some(word) = line.text.split_whitespace().next() else { continue };
             let absent = keys.iter().copied().filter(|key| header.get(key).is_none());
             let name = bare(word);
@@ -86,6 +100,11 @@ impl<'a> Header<'a> {
             }
         }
         Ok(header)
+    }
+
+    /// The lines below the header.
+    fn body(&self, text: &'a str, context: &Context) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        lines(before_lines(text, context.options.skip_footer)).skip(self.end)
     }
 
     fn get(&self, key: &str) -> Option<Line<'a>> {

@@ -1,6 +1,6 @@
 //! Moving AI `.map` files.
 
-use super::{Header, lines};
+use super::Header;
 use crate::Map;
 use crate::error::{Error, Result};
 use crate::read::Context;
@@ -13,7 +13,7 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
     let (rows, cols) = (header.count("height")?, header.count("width")?);
     let meanings = Meanings::new(Convention::MovingAi, context.options);
     let mut canvas = Canvas::new(meanings, context.budget).expecting(rows, cols)?;
-    for line in lines(text).skip(header.end).filter(|line| !line.text.trim().is_empty()) {
+    for line in header.body(text, context).filter(|line| !line.text.trim().is_empty()) {
         let mut read_row = || {
             line.text.trim().chars().try_for_each(|symbol| canvas.push(Value::of_char(symbol)))?;
             match canvas.cell().col {
@@ -26,7 +26,7 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
         read_row().map_err(|error| error.at_line(line.number))?;
     }
     match canvas.cell().row {
-        found if found == rows => Ok(Map::new(canvas.finish()?, None)),
+        found if found == rows => canvas.finish(),
         found => Err(Error::input(format!("the map has {found} rows, but its height is {rows}"))),
     }
 }

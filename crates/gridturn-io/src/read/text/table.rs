@@ -5,26 +5,60 @@ use std::hash::Hash;
 
 use super::heading_lines::{self, Shape};
 use super::split::Splitter;
-use super::{Line, kept_lines, parse_cell, with_decimal_comma};
+use super::{Line, faults, kept_lines, parse_cell, with_decimal_comma};
 use crate::Map;
 use crate::error::{Error, ErrorKind, Result};
+use crate::message::{Advice, message};
 use crate::read::canvas::Canvas;
 use crate::read::meaning::{Convention, Meanings};
 use crate::read::spelling::quoted;
 use crate::read::value::Value;
-use crate::read::{Context, Notes, Separator};
+use crate::read::{Context, Notes, ReadOptions, Separator};
 
 /// The lines from which the layout is told. More than this above the map need `--skip-lines`.
 const SAMPLE: usize = 32;
 
+/// The lines that hold the map, and what they look like.
+pub(super) struct Table<'a, Rows> {
+    pub shape: Shape<'a>,
+    pub rows: Rows,
+    pub first: Line<'a>,
+    pub count: usize,
+    /// Whether the first field of each row is its label.
+    pub index: bool,
+}
+
 pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
-    let (options, lines) = (context.options, kept_lines(text, context));
-    let meanings = Meanings::new(Convention::Plain, options);
+    let meanings = Meanings::new(Convention::Plain, context.options);
+    let table = find(text, &meanings, context.options, &mut context.notes)?;
+    note_other_readings(&table.shape, table.rows.clone(), context)?;
+    // A short row is bad input, and must not pass for a map that is too large.
+    let width = (table.shape.width - usize::from(table.index)).min(text.len() / table.count).max(1);
+    let mut canvas = Canvas::new(meanings.clone(), context.budget).expecting(table.count, width)?;
+    for row in table.rows.clone() {
+        read_row(&table.shape.splitter, row, table.index, &mut canvas).map_err(
+            |error| match error.kind() {
+                ErrorKind::Input => faults::blame(error, row, &table, text, context.options),
+                _ => error,
+            },
+        )?;
+    }
+    canvas.finish()
+}
+
+/// Tells the rows from the other lines, without reading their cells.
+pub(super) fn find<'a>(
+    text: &'a str,
+    meanings: &'a Meanings,
+    options: &'a ReadOptions,
+    notes: &mut Notes,
+) -> Result<Table<'a, impl Iterator<Item = Line<'a>> + Clone + use<'a>>> {
+    let lines = kept_lines(text, options);
     let blanks = Splitter { separator: Separator::None, margin: 0, legend: &options.legend };
     let mut rows = lines.clone().filter(move |line| !blanks.is_blank(line.text));
     let (mut count, last) = rows.clone().fold((0, 0), |(count, _), row| (count + 1, row.number));
     let sample: Vec<Line> = rows.clone().take(SAMPLE).collect();
-    let shape = shape(&sample, &meanings, context)?;
+    let shape = shape(&sample, meanings, options)?;
 
     let mut index = false;
     let guessing = options.skip_lines.is_none();
@@ -32,7 +66,7 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
         let mut below = rows.clone();
         below.next();
         let Some(skipped) = shape.skipped(line, below.clone(), count - 1) else { break };
-        context.notes.at_line(line.number, skipped.note);
+        notes.at_line(line.number, skipped.note);
         (rows, count, index) = (below, count - 1, skipped.index);
         // Only rows follow a size line or an index's header, however much one looks like them.
         if index || heading_lines::size(line.text).is_some() {
@@ -40,31 +74,26 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
         }
     }
     let first = rows.clone().next().unwrap_or(sample[0]);
-    index = index || has_bare_index(&shape, rows.clone(), &mut context.notes);
-    if guessing && !index && count > 1 && shape.width > 2 && shape.could_be_header(first) {
-        let line = first.number;
-        let note =
-            format!("read as a row, though it counts like a header; --skip-lines {line} skips it");
-        context.notes.at_line(line, note);
+    index = index || has_bare_index(&shape, rows.clone(), notes);
+    let likeness = match guessing && !index && count > 1 {
+        true if shape.width > 2 && shape.could_be_header(first) => Some("counts like a header"),
+        true if shape.is_turned_size(first, count - 1) => Some("could be a size line"),
+        _ => None,
+    };
+    if let Some(likeness) = likeness {
+        let skip = Advice::numeric("skip-lines", first.number as f64);
+        let note = message!["read as a row, though it ", likeness, "; ", skip, " skips it"];
+        notes.at_line(first.number, note);
     }
-    note_other_readings(&shape, rows.clone(), context)?;
     // A blank line above or below the map could not have been a row of it.
     let could_be_row =
         |line: &Line| (first.number..last).contains(&line.number) || !line.text.trim().is_empty();
     let mut gaps = lines.filter(|line| blanks.is_blank(line.text) && could_be_row(line));
     if let Some(gap) = gaps.next() {
         let note = format!("skipped empty rows, {} in all", 1 + gaps.count());
-        context.notes.at_line(gap.number, note);
+        notes.at_line(gap.number, note);
     }
-
-    // A short row is bad input, and must not pass for a map that is too large.
-    let width = (shape.width - usize::from(index)).min(text.len() / count).max(1);
-    let mut canvas = Canvas::new(meanings.clone(), context.budget).expecting(count, width)?;
-    for row in rows {
-        read_row(&shape.splitter, row, index, &mut canvas)
-            .map_err(|error| blame(error, row, first, count, &shape))?;
-    }
-    Ok(Map::new(canvas.finish()?, None))
+    Ok(Table { shape, rows, first, count, index })
 }
 
 fn read_row(splitter: &Splitter, row: Line, index: bool, canvas: &mut Canvas) -> Result<()> {
@@ -81,8 +110,12 @@ fn read_row(splitter: &Splitter, row: Line, index: bool, canvas: &mut Canvas) ->
 }
 
 /// What most lines look like, leaving out those with words where there are others.
-fn shape<'a>(sample: &[Line], meanings: &'a Meanings, context: &Context<'a>) -> Result<Shape<'a>> {
-    let legend = &context.options.legend;
+fn shape<'a>(
+    sample: &[Line],
+    meanings: &'a Meanings,
+    options: &'a ReadOptions,
+) -> Result<Shape<'a>> {
+    let legend = &options.legend;
     let last = sample.last().ok_or_else(|| Error::input("there is no map here: it has no rows"))?;
     let mut rows: Vec<&str> = sample.iter().map(|line| line.text).collect();
     rows.retain(|row| !heading_lines::has_word(row, meanings));
@@ -90,7 +123,7 @@ fn shape<'a>(sample: &[Line], meanings: &'a Meanings, context: &Context<'a>) -> 
         rows.push(last.text);
     }
     let guess = commonest(rows.iter().map(|row| Splitter::guess(row, legend)));
-    let separator = match (context.options.separator, guess) {
+    let separator = match (options.separator, guess) {
         (Some(separator), _) => separator,
         (None, Some(Separator::None)) if is_one_column(&rows) => Separator::Space,
         (None, guess) => guess.unwrap_or(Separator::None),
@@ -151,7 +184,13 @@ fn note_other_readings<'t>(
             && shape.width > 1
             && rows.take(SAMPLE).all(is_one_cell)
         {
-            context.notes.add("each digit was read as a cell; --separator space reads each line as one number, and --separator none agrees");
+            context.notes.add(message![
+                "each digit was read as a cell; ",
+                Advice::text("separator", "space"),
+                " reads each line as one number, and ",
+                Advice::text("separator", "none"),
+                " agrees"
+            ]);
         }
         return Ok(());
     }
@@ -180,43 +219,4 @@ fn note_other_readings<'t>(
             .at_line(line, format!("the comma in {} was read as a decimal comma", quoted(comma)));
     }
     Ok(())
-}
-
-/// Names the line at fault and the flag that may mend it. Where the first line is the odd one
-/// out, the fault is there, though it only shows on the second.
-fn blame(error: Error, row: Line, first: Line, count: usize, shape: &Shape) -> Error {
-    if error.kind() != ErrorKind::Input {
-        return error;
-    }
-    let len = |line: Line| shape.splitter.fields(line.text).count();
-    let skip = format!("if it is not a row, say --skip-lines {}", first.number);
-    if count > 1 && len(first) != shape.width {
-        let size = match heading_lines::size(first.text) {
-            Some((rows, cols)) => {
-                format!(
-                    ", and as a size it says {rows}×{cols} where {}×{} follow",
-                    count - 1,
-                    shape.width
-                )
-            }
-            None => String::new(),
-        };
-        let cause = format!(
-            "the rows differ in length: this one has {} and line {} has {} cells{size}; {skip}",
-            len(first),
-            if row.number == first.number { first.number + 1 } else { row.number },
-            shape.width,
-        );
-        return Error::input(cause).at_line(first.number);
-    }
-    let digits =
-        shape.splitter.separator == Separator::None && row.text.trim().parse::<u64>().is_ok();
-    let error = if row.number == first.number && count > 1 {
-        Error::input(format!("{error}; {skip}"))
-    } else if digits && len(row) != shape.width {
-        Error::input(format!("{error}; if each line is one number, say --separator space"))
-    } else {
-        error
-    };
-    error.at_line(row.number)
 }
