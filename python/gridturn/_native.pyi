@@ -250,7 +250,11 @@ def load(
     nodata: object,
     unknown: str,
     skip_lines: int | None,
+    skip_footer: int,
     separator: str | None,
+    band: int | None,
+    tile_layer: str | None,
+    wall_property: str | None,
     max_memory: int | None,
 ) -> tuple[Grid, list[str]]: ...
 def run(args: Sequence[str]) -> int: ...

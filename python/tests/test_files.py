@@ -58,6 +58,21 @@ def test_the_readers_advice_names_keywords(load):
     assert caught[0].filename == __file__
 
 
+def test_a_footer_a_band_and_a_tile_layer(load, tmp_path):
+    assert load("C#\n.C\n1 2 3\n", skip_footer=1, legend={"C": "end"}).goals == [(1, 1)]
+    with pytest.raises(ValueError, match="skip_footer=1"):
+        load(".#\n..\n...\n")
+    np.save(tmp_path / "bands.npy", [[[0, 1]], [[1, 0]]])
+    assert gt.load(tmp_path / "bands.npy", band=2).blocked.tolist() == [[True, False]]
+    solid = {"id": 1, "properties": [{"name": "solid", "value": True}]}
+    layers = [{"name": "Floor", "data": [1, 1]}, {"name": "Bob's", "data": [1, 2]}]
+    level = {"width": 2, "height": 1, "layers": layers}
+    text = json.dumps(level | {"tilesets": [{"firstgid": 1, "tiles": [solid]}]})
+    with pytest.raises(ValueError, match=r"tile_layer='Bob\\'s'"):
+        load(text)
+    assert load(text, tile_layer="Bob's", wall_property="solid").blocked.tolist() == [[False, True]]
+
+
 def test_world_coordinates(checkout):
     grid = gt.load("examples/maps/valley.asc")
     assert (grid.georef, grid.cell_size) == (gt.Georef((-40, 10, 0, 160, 0, -10)), 10)

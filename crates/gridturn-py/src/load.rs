@@ -23,7 +23,11 @@ pub fn load(
     nodata: &Bound<'_, PyAny>,
     unknown: &str,
     skip_lines: Option<&Bound<'_, PyAny>>,
+    skip_footer: &Bound<'_, PyAny>,
     separator: Option<&str>,
+    band: Option<&Bound<'_, PyAny>>,
+    tile_layer: Option<&str>,
+    wall_property: Option<&str>,
     max_memory: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<(Grid, Vec<String>)> {
     let nodata: Vec<f64> = coercion(py)?.call_method1("numbers", (nodata,))?.extract()?;
@@ -44,6 +48,12 @@ pub fn load(
     if let Some(separator) = separator {
         options = options.separator(separator.parse().or_raise()?);
     }
+    if let Some(band) = band {
+        options = options.band(whole(band, "band")?);
+    }
+    options = options.skip_footer(whole(skip_footer, "skip_footer")?);
+    options = tile_layer.into_iter().fold(options, ReadOptions::tile_layer);
+    options = wall_property.into_iter().fold(options, ReadOptions::wall_property);
     if let Some(bytes) = max_memory {
         options = options.max_memory(whole(bytes, "max_memory")?);
     }

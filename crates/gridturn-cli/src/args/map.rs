@@ -12,12 +12,12 @@ use super::Names;
 pub struct MapArgs {
     /// Read the map as this format, whatever it looks like
     #[arg(long, value_name = "NAME")]
-    #[arg(value_parser = Names(vec!["text", "list", "movingai", "npy", "png", "pgm", "ros", "asc", "geotiff"])
+    #[arg(value_parser = Names(vec!["text", "list", "movingai", "npy", "png", "pgm", "ros", "asc", "geotiff", "bmp", "tiled"])
         .try_map(|name| name.parse::<Format>()))]
     format: Option<Format>,
-    /// Read numbers and grey levels as classes (0 open, 1 wall, 2 no turning) or as weights
+    /// Read numbers and grey levels as classes (0 open, 1 wall, 2 no turning), as weights, or as a ROS map's occupancy
     #[arg(long, value_name = "KIND")]
-    #[arg(value_parser = Names(vec!["classes", "weights"]).try_map(|name| name.parse::<Cells>()))]
+    #[arg(value_parser = Names(vec!["classes", "weights", "occupancy"]).try_map(|name| name.parse::<Cells>()))]
     cells: Option<Cells>,
     /// Give symbols or values a meaning, as in 0=wall,1=open or 11=100,23=wall,other=1
     #[arg(long, value_name = "MEANINGS", allow_hyphen_values = true)]
@@ -40,6 +40,15 @@ pub struct MapArgs {
     #[arg(value_parser = Names(vec!["none", "space", "comma", "semicolon", "tab", "bar"])
         .try_map(|name| name.parse::<Separator>()))]
     separator: Option<Separator>,
+    /// The band of a raster that has several, from 1
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    band: Option<usize>,
+    /// The layer of a Tiled map that has several
+    #[arg(long, value_name = "NAME")]
+    tile_layer: Option<String>,
+    /// Make walls only of the tiles for which this property is true (default: of every tile)
+    #[arg(long, value_name = "NAME")]
+    wall_property: Option<String>,
     /// Read every position as X,Y in the map's own units
     #[arg(long)]
     world: bool,
@@ -68,6 +77,9 @@ impl MapArgs {
         let options = self.nodata.iter().copied().fold(options, ReadOptions::nodata);
         let options = self.skip_lines.into_iter().fold(options, ReadOptions::skip_lines);
         let options = self.skip_footer.into_iter().fold(options, ReadOptions::skip_footer);
+        let options = self.band.into_iter().fold(options, ReadOptions::band);
+        let options = self.tile_layer.iter().fold(options, ReadOptions::tile_layer);
+        let options = self.wall_property.iter().fold(options, ReadOptions::wall_property);
         self.separator.into_iter().fold(options, ReadOptions::separator)
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use gridturn::{Cell, Grid, Heading};
 
+use super::mask::Mask;
 use super::meaning::{Meanings, Terrain};
 use super::value::Value;
 use crate::budget::Budget;
@@ -18,6 +19,7 @@ pub(super) struct Canvas<'a> {
     /// The meanings of the numbers below 256, then of the first 256 symbols: nearly every cell.
     common: Vec<Option<Terrain>>,
     budget: &'a Budget,
+    hidden: Mask,
     layers: Vec<Layer>,
     weights: Vec<f64>,
     flows: Vec<Heading>,
@@ -70,6 +72,7 @@ impl<'a> Canvas<'a> {
             common: common.map(|value| meanings.find(value)).collect(),
             meanings,
             budget,
+            hidden: Mask::default(),
             layers: Vec::new(),
             weights: Vec::new(),
             flows: Vec::new(),
@@ -92,6 +95,11 @@ impl<'a> Canvas<'a> {
         self
     }
 
+    /// Makes walls of the cells that a mask hides.
+    pub fn with_mask(self, hidden: Mask) -> Canvas<'a> {
+        Canvas { hidden, ..self }
+    }
+
     /// Takes the size that a file claims, to refuse at once what could never fit.
     pub fn expecting(mut self, rows: usize, cols: usize) -> Result<Canvas<'a>> {
         self.expected = rows.saturating_mul(cols);
@@ -112,6 +120,7 @@ impl<'a> Canvas<'a> {
             Value::Symbol(symbol) => 256 + symbol as usize,
         };
         let terrain = match self.common.get(place).copied().flatten() {
+            _ if self.hidden.hides(self.layers.len()) => Terrain::Wall,
             Some(terrain) => terrain,
             None => self.meanings.of(value).map_err(|cause| self.here(cause))?,
         };
@@ -140,6 +149,13 @@ impl<'a> Canvas<'a> {
     pub fn row(&mut self, numbers: impl IntoIterator<Item = f64>) -> Result<()> {
         numbers.into_iter().try_for_each(|number| self.push(Value::Number(number)))?;
         self.end_row()
+    }
+
+    /// Pushes the next numbers of a row, and ends it if it then has `cols`.
+    #[inline]
+    pub fn part_of_row(&mut self, numbers: &[f64], cols: usize) -> Result<()> {
+        numbers.iter().try_for_each(|&number| self.push(Value::Number(number)))?;
+        if self.cell().col == cols { self.end_row() } else { Ok(()) }
     }
 
     /// The first row sets the width.

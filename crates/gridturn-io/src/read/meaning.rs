@@ -29,6 +29,8 @@ pub(super) enum Convention {
     /// Our own symbols, and numbers as classes.
     Plain,
     MovingAi,
+    /// The ids of tiles, with 0 for none.
+    Tiled,
     /// Weights, with NaN and infinity for walls.
     Raster,
     /// Grey levels, with NaN for a pixel that has none.
@@ -66,7 +68,7 @@ struct Listed {
 #[derive(Clone)]
 pub(super) struct Meanings {
     convention: Convention,
-    weights: bool,
+    cells: Cells,
     /// The legend's keys, and then other ways in which the file may hold them.
     listed: Vec<Listed>,
     keys: usize,
@@ -75,6 +77,8 @@ pub(super) struct Meanings {
     precision: Precision,
     other: Option<Other>,
     unknown: Terrain,
+    /// In order. Without them, every tile is a wall.
+    wall_tiles: Option<Vec<u32>>,
 }
 
 impl Meanings {
@@ -83,7 +87,8 @@ impl Meanings {
         let listed = |(key, &(value, terrain))| Listed { value, terrain, key };
         Meanings {
             convention,
-            weights: options.cells.unwrap_or(usual) == Cells::Weights,
+            cells: options.cells.unwrap_or(usual),
+            wall_tiles: None,
             listed: options.legend.entries.iter().enumerate().map(listed).collect(),
             keys: options.legend.entries.len(),
             nodata: options.nodata.clone(),
@@ -97,6 +102,10 @@ impl Meanings {
     pub fn with_nodata(mut self, value: Option<f64>, precision: Precision) -> Meanings {
         self.nodata.extend(value);
         Meanings { precision, ..self }
+    }
+
+    pub fn with_wall_tiles(self, ids: Vec<u32>) -> Meanings {
+        Meanings { wall_tiles: Some(ids), ..self }
     }
 
     /// Lists each number also as the file would have stored it, or 0.1 would match nothing.
@@ -159,6 +168,11 @@ impl Meanings {
     }
 
     #[inline]
+    fn weights(&self) -> bool {
+        self.cells == Cells::Weights
+    }
+
+    #[inline]
     fn entry(&self, value: Value) -> Option<&Listed> {
         self.listed.iter().find(|listed| listed.value.is(value))
     }
@@ -187,8 +201,8 @@ impl Meanings {
             (Value::Number(number), Convention::Raster | Convention::Image { .. }) => {
                 !number.is_finite()
             }
-            (Value::Number(number), _) => self.weights && number == f64::INFINITY,
-            (Value::Symbol(symbol), _) => self.weights && symbol == '#',
+            (Value::Number(number), _) => self.weights() && number == f64::INFINITY,
+            (Value::Symbol(symbol), _) => self.weights() && symbol == '#',
         }
     }
 
@@ -214,11 +228,23 @@ impl Meanings {
         // Beside a legend, a forgotten land-cover code must not become a price.
         let price = || weight(number).filter(|_| self.keys == 0);
         match (self.convention, number) {
-            (Convention::Ros { white, occupancy }, _) => match occupancy.of(number, white) {
-                Some(Terrain::Open) if self.weights => price(),
-                terrain => terrain.or(Some(self.unknown)),
-            },
-            _ if self.weights => price(),
+            (Convention::Ros { white, occupancy }, _) => {
+                match (occupancy.of(number, white), self.cells) {
+                    (Reading::Unknown, _) => Some(self.unknown),
+                    // A grade that rounds up to 100 is one that Nav2 takes for occupied.
+                    (Reading::Occupied, _) | (Reading::Open(100..), Cells::Occupancy) => {
+                        Some(Terrain::Wall)
+                    }
+                    (Reading::Open(percent @ 1..), Cells::Occupancy) => {
+                        Some(Terrain::Weight(1.0 + f64::from(percent)))
+                    }
+                    (_, Cells::Weights) => price(),
+                    _ => Some(Terrain::Open),
+                }
+            }
+            (Convention::Tiled, _) if self.is_wall_tile(number as u32) => Some(Terrain::Wall),
+            _ if self.weights() => price(),
+            (Convention::Tiled, _) => Some(Terrain::Open),
             (Convention::Image { white }, _) if 2.0 * number < white => Some(Terrain::Wall),
             (Convention::Image { .. }, _) | (_, 0.0) => Some(Terrain::Open),
             (_, 1.0) => Some(Terrain::Wall),
@@ -227,9 +253,16 @@ impl Meanings {
         }
     }
 
+    fn is_wall_tile(&self, id: u32) -> bool {
+        match &self.wall_tiles {
+            Some(ids) => ids.binary_search(&id).is_ok(),
+            None => id != 0 && !self.weights(),
+        }
+    }
+
     #[cold]
     fn refusal(&self, value: Value) -> Error {
-        let weights = self.weights || self.other.is_some();
+        let weights = self.weights() || self.other.is_some();
         let legend = |meaning| Advice::text("legend", format!("{value}={meaning}"));
         Error::input(match value {
             Value::Symbol(UNREADABLE) => "this symbol is not UTF-8; save the file as UTF-8".into(),
@@ -284,18 +317,32 @@ fn weight(number: f64) -> Option<Terrain> {
     }
 }
 
+/// What a ROS map says about a cell.
+#[derive(PartialEq)]
+pub(super) enum Reading {
+    /// With its occupancy in percent.
+    Open(u8),
+    Occupied,
+    Unknown,
+}
+
 impl Occupancy {
-    /// `None` is unknown.
-    fn of(self, grey: f64, white: f64) -> Option<Terrain> {
+    pub fn of(self, grey: f64, white: f64) -> Reading {
         match self {
-            Occupancy::Raw => match (grey * 255.0 / white).round() {
-                100.0 => Some(Terrain::Wall),
-                percent => (percent < 100.0).then_some(Terrain::Open),
+            Occupancy::Raw => match (grey * 255.0 / white).round() as u8 {
+                percent @ ..100 => Reading::Open(percent),
+                100 => Reading::Occupied,
+                _ => Reading::Unknown,
             },
             Occupancy::Thresholds { free, occupied, negate, graded } => {
                 match if negate { grey } else { white - grey } / white {
-                    share if share >= occupied => Some(Terrain::Wall),
-                    share => (graded || share <= free).then_some(Terrain::Open),
+                    share if share >= occupied => Reading::Occupied,
+                    share if share <= free => Reading::Open(0),
+                    share if graded => {
+                        let percent = (share - free) / (occupied - free) * 100.0;
+                        Reading::Open(percent.round_ties_even() as u8)
+                    }
+                    _ => Reading::Unknown,
                 }
             }
         }

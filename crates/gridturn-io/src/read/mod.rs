@@ -1,20 +1,28 @@
 //! Reading maps, queries, routes and rules.
 //!
-//! `detect` tells a map's format. The format's decoder, in `text` or `raster`, only finds values
-//! and hands them to a `Canvas`, where `meaning` alone decides what each stands for.
+//! `detect` tells a map's format. The format's decoder, in `text`, `raster` or `tiled`, only finds
+//! values and hands them to a `Canvas`, where `meaning` alone decides what each stands for.
+
+// The formats share their helpers, so a build that leaves some out has a few to spare.
+#![cfg_attr(not(all(feature = "geotiff", feature = "npy", feature = "ros")), allow(dead_code))]
 
 mod canvas;
+mod companions;
 mod detect;
 mod encoding;
 mod geo_keys;
 mod legend;
+mod mask;
 mod meaning;
 mod options;
 mod raster;
 mod records;
 mod spelling;
 mod text;
+mod tiled;
 mod value;
+mod xml;
+mod zstd;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -122,6 +130,7 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
         Some(format) => format,
         None => detect::format(bytes, context)?,
     };
+    refuse_idle_options(format, context.options)?;
     let budget = context.budget;
     let text = || encoding::plain_text(bytes, budget);
     match format {
@@ -129,11 +138,39 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
         Format::List => text::list::decode(&text()?, context),
         Format::MovingAi => text::movingai::decode(&text()?, context),
         Format::Asc => text::asc::decode(&text()?, context),
+        // These two name layers and files, which making the text plain could change.
+        Format::Tiled => tiled::decode(&encoding::text(bytes, budget)?, context),
+        #[cfg(feature = "ros")]
+        Format::Ros => raster::ros::decode(&encoding::text(bytes, budget)?, context),
+        Format::Png | Format::Pgm | Format::Bmp => raster::image::decode(bytes, format, context),
+        #[cfg(feature = "npy")]
         Format::Npy => raster::npy::decode(bytes, context),
-        Format::Png | Format::Pgm => raster::image::decode(bytes, format, context),
+        #[cfg(feature = "geotiff")]
         Format::GeoTiff => raster::geotiff::decode(bytes, context),
-        Format::Ros => raster::ros::decode(bytes, context),
+        #[allow(unreachable_patterns)]
+        _ => Err(left_out(format)),
     }
+}
+
+/// To pass over these in silence would give the user other cells than were asked for.
+fn refuse_idle_options(format: Format, options: &ReadOptions) -> Result<()> {
+    use Format::{Bmp, GeoTiff, Npy, Pgm, Png, Ros};
+    if options.cells == Some(Cells::Occupancy) && format != Ros {
+        let fault = format!(" needs the YAML of a ROS map, but this file's format is {format}");
+        return Err(Error::input(message![Advice::text("cells", Cells::Occupancy), fault]));
+    }
+    if !matches!(format, GeoTiff | Npy | Png | Pgm | Bmp) {
+        raster::band::chosen(options, 1)?;
+    }
+    Ok(())
+}
+
+/// The refusal of a format whose Cargo feature is off.
+fn left_out(format: Format) -> Error {
+    Error::input(format!(
+        "this build of gridturn does not read the format {format}; save the map as text, .asc or \
+         PNG, or build with the feature `{format}`"
+    ))
 }
 
 /// A grid has one cell size, so the user must hear of cells that are not square.

@@ -24,6 +24,9 @@ pub struct ReadOptions {
     pub(super) skip_lines: Option<usize>,
     pub(super) skip_footer: usize,
     pub(super) separator: Option<Separator>,
+    pub(super) band: Option<usize>,
+    pub(super) tile_layer: Option<String>,
+    pub(super) wall_property: Option<String>,
     pub(super) max_memory: Option<u64>,
 }
 
@@ -82,6 +85,24 @@ impl ReadOptions {
         self
     }
 
+    /// Reads this band of a raster, counted from 1.
+    pub fn band(mut self, band: usize) -> ReadOptions {
+        self.band = Some(band);
+        self
+    }
+
+    /// Reads this layer of a Tiled map. One in a group may be named as `GROUP/LAYER`.
+    pub fn tile_layer(mut self, name: impl Into<String>) -> ReadOptions {
+        self.tile_layer = Some(name.into());
+        self
+    }
+
+    /// Makes walls only of the tiles of a Tiled map for which this property is true.
+    pub fn wall_property(mut self, name: impl Into<String>) -> ReadOptions {
+        self.wall_property = Some(name.into());
+        self
+    }
+
     /// Refuses a map that takes more than this many bytes to read. The default is
     /// [`available_memory`](crate::available_memory).
     ///
@@ -89,6 +110,11 @@ impl ReadOptions {
     pub fn max_memory(mut self, bytes: u64) -> ReadOptions {
         self.max_memory = Some(bytes);
         self
+    }
+
+    /// Whether the user has said what the values mean, and so needs no hint about that.
+    pub(super) fn gives_meanings(&self) -> bool {
+        self.cells.is_some() || !self.legend.is_empty() || !self.nodata.is_empty()
     }
 }
 
@@ -146,6 +172,10 @@ named! {
         Asc = "asc",
         /// A GeoTIFF, or a plain TIFF.
         GeoTiff = "geotiff" | "tiff" | "tif",
+        /// A BMP image.
+        Bmp = "bmp",
+        /// An orthogonal map from the Tiled editor, in XML or JSON.
+        Tiled = "tiled" | "tmx" | "tmj",
     }
 }
 
@@ -156,6 +186,8 @@ named! {
         Classes = "classes",
         /// The cost of a step into the cell.
         Weights = "weights",
+        /// For a ROS map: an open cell weighs 1 + the occupancy, from 0 to 99, that Nav2 gives it.
+        Occupancy = "occupancy",
     }
 }
 

@@ -36,7 +36,15 @@ fn deep_nesting_is_refused() {
 
 #[test]
 fn a_file_cut_short_is_refused_or_still_whole() {
-    for name in ["strips.tif", "float.tif", "big.tif", "fortran.npy", "palette.png"] {
+    for name in [
+        "strips.tif",
+        "float.tif",
+        "big.tif",
+        "fortran.npy",
+        "palette.png",
+        "zstd.tif",
+        "colours.bmp",
+    ] {
         let (bytes, options) =
             (fs::read(fixture(name)).unwrap(), options("weights max-memory=1000000"));
         let whole = read(&bytes, name, &options).unwrap();

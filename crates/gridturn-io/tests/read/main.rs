@@ -1,5 +1,6 @@
 //! Reading, through the public interface.
 
+mod as_saved;
 mod limits;
 mod meanings;
 mod puzzles;
@@ -7,6 +8,7 @@ mod rasters;
 mod real_files;
 mod records;
 mod text;
+mod tiled;
 
 use std::path::PathBuf;
 
@@ -25,6 +27,10 @@ fn options(flags: &str) -> ReadOptions {
             ("unknown", value) => options.unknown(value.parse().unwrap()),
             ("skip-lines", value) => options.skip_lines(value.parse().unwrap()),
             ("skip-footer", value) => options.skip_footer(value.parse().unwrap()),
+            ("occupancy", _) => options.cells(Cells::Occupancy),
+            ("band", value) => options.band(value.parse().unwrap()),
+            ("tile-layer", value) => options.tile_layer(value),
+            ("wall-property", value) => options.wall_property(value),
             ("separator", value) => options.separator(value.parse().unwrap()),
             ("max-memory", value) => options.max_memory(value.parse().unwrap()),
             _ => panic!("{flag}"),

@@ -52,15 +52,88 @@ fn tiles_that_are_left_out_are_no_data() {
 
 #[test]
 fn what_is_unsupported_is_refused_by_name() {
-    for (name, feature) in [
-        ("bands.tif", "2 bands"),
-        ("zstd.tif", "Zstandard"),
-        ("scaled.tif", "scale"),
-        ("mask.tif", "mask band"),
-    ] {
+    for (name, feature) in [("lerc.tif", "LERC"), ("jpeg.tif", "JPEG"), ("virtual.vrt", "VRT")] {
         let error = load(fixture(name), &options("")).unwrap_err();
-        assert_says(&error.to_string(), &[name, feature, "not supported", "gdal"]);
+        assert_says(&error.to_string(), &[name, feature, "not supported", "gdal_translate"]);
     }
+    for (start, name) in [
+        (&b"\x1f\x8b\x08"[..], "gzip"),
+        (b"EHFA_HEADER_TAG\0", "ERDAS"),
+        (b"north: 9\nsouth: 0\nrows: 1\ncols: 1\n1", "GRASS"),
+        (br#"{"type": "FeatureCollection", "features": []}"#, "GeoJSON"),
+        (br#"{"name": "level"}"#, "JSON"),
+        (b"<html><p>Not found</p></html>", "HTML"),
+    ] {
+        let error = refusal(start, "");
+        assert!(error.contains(name) && !error.contains("--"), "{error}");
+    }
+}
+
+/// `make.py` wrote down what GDAL reads in each band: null where its mask hides a cell.
+#[test]
+fn every_raster_is_read_as_gdal_reads_it() {
+    type Reading = (String, usize, Option<[f64; 6]>, Vec<Vec<Option<f64>>>);
+    let readings = fs::read_to_string(fixture("gdal.jsonl")).unwrap();
+    assert!(readings.lines().count() > 30);
+    for line in readings.lines() {
+        let (name, band, transform, rows): Reading = serde_json::from_str(line).unwrap();
+        let map = open(&name, &format!("weights band={band}"));
+        let grid = map.grid();
+        assert_eq!(map.georef().map(|georef| georef.transform()), transform, "{name}");
+        assert_eq!((grid.rows(), grid.cols()), (rows.len(), rows[0].len()), "{name}");
+        for (row, values) in rows.iter().enumerate() {
+            for (col, expected) in values.iter().enumerate() {
+                let found = grid.weight((row, col)).filter(|_| !grid.is_blocked((row, col)));
+                assert_eq!(found, *expected, "{name}, band {band}, at {row},{col}");
+            }
+        }
+    }
+}
+
+#[test]
+fn one_band_of_several_must_be_picked() {
+    let refused = |name, flags| load(fixture(name), &options(flags)).unwrap_err().to_string();
+    assert_says(&refused("bands.tif", ""), &["2 bands", "--band 1"]);
+    assert_says(&refused("bands.tif", "band=3"), &["--band 3", "1 to 2"]);
+    assert_says(&refused("bands.tif", "band=0"), &["--band 0", "1 to 2"]);
+    assert_says(&refused("grid.asc", "band=2"), &["only band is 1"]);
+    assert_says(&refused("layers.npy", ""), &["2 layers", "--band 1"]);
+    for name in ["layers.npy", "layers-fortran.npy"] {
+        assert_holds_the_pattern(&open(name, "weights nodata=0 band=2"), name);
+    }
+}
+
+#[test]
+fn side_files_are_sources_and_give_the_reference_system() {
+    let map = open("world.png", "");
+    assert_eq!(map.sources(), ["world.png", "world.pgw", "world.prj"].map(fixture));
+    assert_eq!((map.georef().unwrap().epsg(), map.grid().cell_size()), (Some(32633), 10.0));
+    assert_eq!(open("described.png", "").georef().unwrap().epsg(), Some(32633));
+}
+
+#[test]
+fn a_damaged_side_file_is_named() {
+    let other_size = fs::read(fixture("as-saved/ext_mask.tif.msk")).unwrap();
+    for (name, bytes, cause) in [
+        ("a.tif.aux.xml", &b"<PAMDataset><PAMR"[..], "damaged"),
+        ("a.tif.aux.xml", b"<P><GeoTransform>1,2</GeoTransform></P>", "six numbers"),
+        ("a.TFW", b"1\n0\n0\n-1\nx\n0", "not a number"),
+        ("a.wld", b"0 0 0 0 0 0", "must have a size"),
+        ("a.tif.msk", b"II*\0", "cut short"),
+        ("a.tif.msk", &other_size, "3×3 cells"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::copy(fixture("mask.tif"), folder.path().join("a.tif")).unwrap();
+        fs::write(folder.path().join(name), bytes).unwrap();
+        let error = load(folder.path().join("a.tif"), &options("")).unwrap_err().to_string();
+        assert_says(&error.to_lowercase(), &[&name.to_lowercase(), cause]);
+    }
+}
+
+#[test]
+fn a_palette_and_a_legend_share_a_map() {
+    let map = open("palette.tif", "legend=3=wall,other=1");
+    assert_eq!([0, 1, 2].map(|col| map.legend_key((0, col))), [None, Some("3"), Some("other")]);
 }
 
 #[test]
@@ -73,7 +146,7 @@ fn arrays_in_either_order_and_endianness() {
 
 #[test]
 fn dark_is_a_wall() {
-    for name in ["bits.png", "grey16.png", "palette.png", "alpha.png"] {
+    for name in ["bits.png", "grey16.png", "palette.png", "alpha.png", "bits.bmp", "colours.bmp"] {
         assert_eq!(drawn(open(name, "").grid()), ".#./..#", "{name}");
     }
     for bytes in [
@@ -137,9 +210,14 @@ fn ros_modes() {
         ("mode: raw", "", "..####"),
         ("mode: raw", "unknown=open", "..#..."),
         ("mode: raw", "weights", "0 51 # # # #"),
+        ("mode: raw", "occupancy", "1 52 # # # #"),
+        // 100 and 150 are 60.8% and 41.2% dark, which is 68 and 35 of the way from 0.2 to 0.8.
+        ("mode: scale", "occupancy", "# # 69 36 1 1"),
+        ("mode: trinary", "occupancy unknown=open", "##...."),
     ] {
         assert_eq!(drawn(ros(settings, flags).unwrap().grid()), expected, "{settings} {flags}");
     }
+    assert_says(&refusal("0 1", "occupancy"), &["--cells occupancy", "ROS map"]);
     assert_says(&ros("negat: 1", "").unwrap_err().to_string(), &["line 6", "mean negate"]);
     assert_says(&ros("mode: fuzzy", "").unwrap_err().to_string(), &["line 6", "trinary"]);
 }

@@ -20,7 +20,7 @@ fn open(name: &str, flags: &str) -> Map {
 #[ignore = "needs GRIDTURN_SHARED"]
 fn maps_have_the_walls_that_other_readers_find() {
     for (name, flags, expected) in [
-        ("ros/depot.yaml", "", (307, 604, 5947)),
+        ("ros/depot.yaml", "unknown=open", (307, 604, 5947)),
         ("ros/depot_speed.yaml", "", (307, 604, 3735)),
         ("ros/testmap.yaml", "", (10, 10, 29)),
         ("ros/warehouse.yaml", "", (1674, 1006, 261752)),

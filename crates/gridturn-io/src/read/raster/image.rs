@@ -1,13 +1,15 @@
-//! Images as maps: what PNG and PGM share.
+//! Images as maps: what PNG, PGM and BMP share.
 
-use super::{png, pnm};
+use super::band::{self, Band};
+use super::side;
 use crate::Map;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::message::{Advice, message};
 use crate::read::canvas::Canvas;
 use crate::read::meaning::{Convention, Meanings};
-use crate::read::{Cells, Context, Format};
+use crate::read::value::Precision;
+use crate::read::{Cells, Context, Format, left_out};
 
 /// Red, green, blue and opacity, each from 0 to the image's white.
 pub(super) type Pixel = [u16; 4];
@@ -27,16 +29,23 @@ pub(super) type RowReader<'a> = Box<dyn FnMut(&mut Vec<u16>) -> Result<()> + 'a>
 
 impl<'a> Image<'a> {
     pub fn open(bytes: &'a [u8], format: Format, budget: &Budget) -> Result<Image<'a>> {
-        if format == Format::Png { png::open(bytes, budget) } else { pnm::open(bytes) }
+        match format {
+            Format::Png => super::png::open(bytes, budget),
+            #[cfg(feature = "pgm")]
+            Format::Pgm => super::pnm::open(bytes),
+            #[cfg(feature = "bmp")]
+            Format::Bmp => super::bmp::open(bytes, budget),
+            _ => Err(left_out(format)),
+        }
     }
 
     pub fn paint<'b>(
         mut self,
-        meanings: Meanings,
-        budget: &'b Budget,
-        grey: impl Fn(Pixel) -> f64,
+        canvas: Canvas<'b>,
+        budget: &Budget,
+        mut grey: impl FnMut(Pixel) -> f64,
     ) -> Result<Canvas<'b>> {
-        let mut canvas = Canvas::new(meanings, budget).expecting(self.rows, self.cols)?;
+        let mut canvas = canvas.expecting(self.rows, self.cols)?;
         let mut samples = Vec::new();
         budget.reserve(&mut samples, self.cols * self.channels)?;
         for _ in 0..self.rows {
@@ -56,14 +65,28 @@ pub fn decode(bytes: &[u8], format: Format, context: &mut Context) -> Result<Map
     let image = Image::open(bytes, format, context.budget)?;
     let (opaque, white) = (image.white, f64::from(image.white));
     let weights = context.options.cells == Some(Cells::Weights);
+    let colours = if image.channels < 3 { 1 } else { 3 };
+    let chosen = band::chosen(context.options, colours)?;
+    let auxiliary = side::auxiliary(chosen.unwrap_or(0), context)?;
+    let band = match auxiliary.band {
+        // What is said of one colour does not hold for a grey that is made of three.
+        _ if colours > 1 && chosen.is_none() => Band::default(),
+        band if weights => band,
+        Band { nodata, .. } => Band { nodata, ..Band::default() },
+    };
+    let scaling = band.scaling(Precision::Exact);
     let meanings = Meanings::new(Convention::Image { white }, context.options);
-    let canvas = image.paint(meanings, context.budget, |[red, green, blue, opacity]| {
+    let canvas = Canvas::new(band.declare(meanings, Precision::Exact), context.budget)
+        .with_mask(side::mask(chosen.unwrap_or(0), (image.rows, image.cols), context)?);
+    let canvas = image.paint(canvas, context.budget, |pixel| {
+        let [red, green, blue, _] = pixel.map(u32::from);
+        let opacity = pixel[3];
         // The luma of ITU-R BT.601, as most programs make grey.
-        let luma =
-            (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) + 500) / 1000;
-        match f64::from(luma) {
+        let luma = (299 * red + 587 * green + 114 * blue + 500) / 1000;
+        match f64::from(chosen.map_or(luma, |band| pixel[band].into())) {
             _ if weights && opacity == 0 => f64::NAN,
-            level if weights || opacity == opaque => level,
+            level if weights => scaling.map_or(level, |scaling| scaling.apply(level)),
+            level if opacity == opaque => level,
             // A drawing is seen on white paper.
             level => (white - (white - level) * f64::from(opacity) / white).round(),
         }
@@ -74,5 +97,7 @@ pub fn decode(bytes: &[u8], format: Format, context: &mut Context) -> Result<Map
             Advice::text("legend", "0=open,1=wall")
         ]);
     }
-    canvas.finish()
+    let georef = auxiliary.place(None, context)?;
+    let georef = georef.map(|georef| auxiliary.with_system(georef, context)).transpose()?;
+    canvas.finish()?.placed(georef)
 }

@@ -1,14 +1,28 @@
 //! Maps that are binary arrays or images.
 
-mod geokeys;
+pub mod band;
+#[cfg(feature = "bmp")]
+mod bmp;
+#[cfg(feature = "geotiff")]
 pub mod geotiff;
 pub mod image;
+#[cfg(feature = "npy")]
 pub mod npy;
 mod png;
+#[cfg(feature = "pgm")]
 mod pnm;
+#[cfg(feature = "ros")]
 pub mod ros;
+#[cfg(any(feature = "geotiff", feature = "npy"))]
 mod sample;
+pub mod side;
+#[cfg(feature = "geotiff")]
 mod tiff_cells;
+#[cfg(feature = "geotiff")]
+mod tiff_picture;
+#[cfg(feature = "geotiff")]
+mod tiff_place;
+#[cfg(feature = "geotiff")]
 mod tiff_tags;
 
 use crate::error::Error;

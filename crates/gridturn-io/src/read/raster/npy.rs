@@ -1,9 +1,10 @@
 //! NumPy's `.npy` arrays.
 
-use super::cut_short;
 use super::sample::{Kind, Sample};
+use super::{band, cut_short};
 use crate::Map;
 use crate::error::{Error, Result};
+use crate::message::{Advice, message};
 use crate::read::canvas::Canvas;
 use crate::read::meaning::{Convention, Meanings};
 use crate::read::spelling::quoted;
@@ -31,15 +32,21 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
     };
     let sample = sample(entry("descr")?)?;
     let by_columns = entry("fortran_order")?.starts_with("True");
-    let (rows, cols) = match shape(entry("shape")?).ok_or_else(damaged)?[..] {
-        [cols] => (1, cols),
-        [rows, cols] => (rows, cols),
+    let (bands, rows, cols) = match shape(entry("shape")?).ok_or_else(damaged)?[..] {
+        [cols] => (1, 1, cols),
+        [rows, cols] => (1, rows, cols),
+        [bands, rows, cols] if bands > 0 => (bands, rows, cols),
         ref shape => {
             let feature = format!("an array of {} dimensions", shape.len());
             return Err(unsupported(feature, "save one of rows and columns"));
         }
     };
-    match rows.saturating_mul(cols).saturating_mul(sample.size) {
+    let band = band::chosen(context.options, bands)?.or((bands == 1).then_some(0));
+    let band = band.ok_or_else(|| {
+        let remedy = message!["pick one, as in ", Advice::numeric("band", 1.0)];
+        unsupported(format!("an array of {bands} layers of {rows}×{cols}"), remedy)
+    })?;
+    match rows.saturating_mul(cols).saturating_mul(bands).saturating_mul(sample.size) {
         len if len > data.len() => return Err(cut_short()),
         len if len < data.len() => context.notes.add("skipped what follows the first array"),
         _ => {}
@@ -47,9 +54,10 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
     let meanings =
         Meanings::new(Convention::Plain, context.options).rounded(|number| sample.stored(number));
     let mut canvas = Canvas::new(meanings, context.budget).expecting(rows, cols)?;
-    let (down, across) = if by_columns { (1, rows) } else { (cols, 1) };
+    let (first, down, across) =
+        if by_columns { (band, bands, bands * rows) } else { (band * rows * cols, cols, 1) };
     for row in 0..rows {
-        canvas.row((0..cols).map(|col| sample.get(data, row * down + col * across)))?;
+        canvas.row((0..cols).map(|col| sample.get(data, first + row * down + col * across)))?;
     }
     canvas.finish()
 }

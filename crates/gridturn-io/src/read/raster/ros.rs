@@ -1,57 +1,32 @@
 //! ROS maps: YAML that names an image and says how to read it.
 
-use std::borrow::Cow;
-use std::path::Path;
-
 use serde_json::{Map as Object, Value};
 
 use super::image::Image;
 use crate::error::{Error, Result};
-use crate::read::meaning::{Convention, Meanings, Occupancy};
-use crate::read::spelling::refuse_slip;
-use crate::read::{Context, Format, detect, encoding, unsupported};
+use crate::message::{Advice, message};
+use crate::read::canvas::Canvas;
+use crate::read::meaning::{Convention, Meanings, Occupancy, Reading};
+use crate::read::spelling::{quoted, refuse_slip};
+use crate::read::{Cells, Context, Format, Unknown, detect, unsupported};
 use crate::{Georef, Map};
 
 const KEYS: [&str; 7] =
     ["image", "resolution", "origin", "occupied_thresh", "free_thresh", "negate", "mode"];
 
-pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
-    let yaml = Yaml::parse(encoding::text(bytes, context.budget)?)?;
-    let name = yaml.get("image", "the name of a PGM or PNG file", Value::as_str)?;
+/// The grey in which ROS saves what was never explored.
+const UNEXPLORED: f64 = 205.0;
+
+pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
+    // The parser takes far more than the text, which for a ROS map is a few lines.
+    context.budget.rest().claim(64 * text.len() as u64)?;
+    let yaml = Yaml::parse(text)?;
+    let name = yaml.get("image", "the name of a PGM, PNG or BMP file", Value::as_str)?;
     let side = yaml
         .get("resolution", "a number above 0", |value| number(value).filter(|&side| side > 0.0))?;
-    let [x, y, yaw] = yaml.get("origin", "[x, y, yaw]", |value| {
-        value.as_array()?.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
-    })?;
+    let [x, y, yaw] = yaml.origin()?;
     let occupancy = yaml.occupancy()?;
-
-    let path = context.path.and_then(Path::parent).unwrap_or(Path::new("")).join(name);
-    // A device or a pipe could keep us waiting for ever.
-    if path.exists() && !path.is_file() {
-        return Err(Error::input(format!("the image {path:?} is not a file")));
-    }
-    let bytes = context.budget.read_file(&path)?;
-    let read_image = || {
-        let Some(format @ (Format::Png | Format::Pgm)) = detect::binary(&bytes)? else {
-            return Err(unsupported(
-                "a ROS map whose image is not PGM or PNG",
-                "convert the image",
-            ));
-        };
-        let image = Image::open(&bytes, format, context.budget)?;
-        let opaque = image.white;
-        let meanings =
-            Meanings::new(Convention::Ros { white: opaque.into(), occupancy }, context.options);
-        let canvas = image.paint(meanings, context.budget, |[red, green, blue, opacity]| {
-            match opacity == opaque || occupancy == Occupancy::Raw {
-                true => (f64::from(red) + f64::from(green) + f64::from(blue)) / 3.0,
-                false => f64::NAN,
-            }
-        })?;
-        canvas.finish()
-    };
-    let map = read_image().map_err(|error| error.in_file(path.display()))?;
-    context.companions.push(path);
+    let map = context.named_file(name)?.read(|bytes| read_image(bytes, occupancy, context))?;
 
     // The origin is the bottom-left corner, and the map is turned about it.
     let (sin, cos, rows) = (side * yaw.sin(), side * yaw.cos(), map.grid().rows() as f64);
@@ -59,14 +34,66 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
     map.placed(Some(georef))
 }
 
+fn read_image(bytes: &[u8], occupancy: Occupancy, context: &mut Context) -> Result<Map> {
+    let Some(format @ (Format::Png | Format::Pgm | Format::Bmp)) = detect::binary(bytes)? else {
+        return Err(unsupported(
+            "a ROS map whose image is not PGM, PNG or BMP",
+            "convert it to PNG",
+        ));
+    };
+    let (options, budget) = (context.options, context.budget);
+    let image = Image::open(bytes, format, budget)?;
+    let (opaque, white, cells) = (image.white, f64::from(image.white), image.rows * image.cols);
+    let meanings = Meanings::new(Convention::Ros { white, occupancy }, options);
+    let unexplored = (UNEXPLORED * white / 255.0).round();
+    let is_decided = options.unknown == Unknown::Open
+        || meanings.names(crate::read::Value::Number(unexplored))
+        || options.legend.other.is_some();
+    let mut count = 0usize;
+    let canvas =
+        image.paint(Canvas::new(meanings, budget), budget, |[red, green, blue, opacity]| {
+            let grey = match opacity == opaque || occupancy == Occupancy::Raw {
+                true => (f64::from(red) + f64::from(green) + f64::from(blue)) / 3.0,
+                false => f64::NAN,
+            };
+            count += usize::from(grey == unexplored);
+            grey
+        })?;
+
+    if let Occupancy::Thresholds { free, negate: false, graded, .. } = occupancy {
+        let is_free = !graded && occupancy.of(unexplored, white) == Reading::Open(0);
+        if is_free && count > 0 && !is_decided {
+            context.notes.add(message![
+                format_args!(
+                    "grey {unexplored} usually marks what is unexplored, but under free_thresh \
+                     {free} it is open, as it is to Nav2 ({count} of the {cells} cells); "
+                ),
+                Advice::numeric("nodata", unexplored),
+                " keeps routes out of it",
+            ]);
+        }
+        if options.cells == Some(Cells::Weights) && options.legend.is_empty() {
+            context.notes.add(message![
+                "an open cell weighs its grey level, so the darker are the cheaper; ",
+                Advice::text("cells", Cells::Occupancy),
+                " makes them the dearer",
+            ]);
+        }
+    }
+    if canvas.is_all_walls() {
+        context.notes.add("no cell is open; see whether mode, negate and the thresholds are right");
+    }
+    canvas.finish()
+}
+
 struct Yaml<'a> {
-    text: Cow<'a, str>,
+    text: &'a str,
     entries: Object<String, Value>,
 }
 
 impl Yaml<'_> {
-    fn parse(text: Cow<'_, str>) -> Result<Yaml<'_>> {
-        let entries = serde_saphyr::from_str(&text).map_err(|error| {
+    fn parse(text: &str) -> Result<Yaml<'_>> {
+        let entries = serde_saphyr::from_str(text).map_err(|error| {
             let text = error.without_snippet().to_string();
             Error::input(format!(
                 "this is not the YAML of a ROS map: {}",
@@ -94,6 +121,21 @@ impl Yaml<'_> {
     ) -> Result<T> {
         let refusal = || self.at_key(key, Error::input(format!("a ROS map needs {key}: {what}")));
         self.entries.get(key).and_then(read).ok_or_else(refusal)
+    }
+
+    fn origin(&self) -> Result<[f64; 3]> {
+        let terms: &[Value; 3] =
+            self.get("origin", "[x, y, yaw]", |value| value.as_array()?[..].try_into().ok())?;
+        let term = |at: usize, name| {
+            number(&terms[at]).ok_or_else(|| {
+                let found = quoted(terms[at].to_string().trim_matches('"'));
+                let cause = format!("the {name} of the origin must be a number, not {found}");
+                let remedy =
+                    if name == "yaw" { "; write 0 for a map that is not turned" } else { "" };
+                self.at_key("origin", Error::input(cause + remedy))
+            })
+        };
+        Ok([term(0, "x")?, term(1, "y")?, term(2, "yaw")?])
     }
 
     fn occupancy(&self) -> Result<Occupancy> {
@@ -132,5 +174,8 @@ impl Yaml<'_> {
 
 /// ROS reads a number in quotes too.
 fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
+        .filter(|number| number.is_finite())
 }

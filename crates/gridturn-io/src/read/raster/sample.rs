@@ -13,7 +13,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
-    kind: Kind,
+    pub kind: Kind,
     pub size: usize,
     pub big_endian: bool,
 }
@@ -25,7 +25,7 @@ impl Sample {
     }
 
     /// The number at place `at` in an array of them.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, array: &[u8], at: usize) -> f64 {
         let bytes = &array[at * self.size..][..self.size];
         let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
@@ -40,6 +40,21 @@ impl Sample {
             (Kind::Float, 2) => f16::from_bits(bits as u16).into(),
             (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
             (Kind::Float, _) => f64::from_bits(bits),
+        }
+    }
+
+    /// Fills `numbers` with every `step`th in the array.
+    pub fn fill(self, array: &[u8], step: usize, numbers: &mut [f64]) {
+        #[inline(always)]
+        fn fill(sample: Sample, array: &[u8], step: usize, numbers: &mut [f64]) {
+            numbers.iter_mut().zip(0..).for_each(|(to, at)| *to = sample.get(array, at * step));
+        }
+        // A loop for each size is several times as fast as one for all.
+        match self.size {
+            1 => fill(Sample { size: 1, ..self }, array, step, numbers),
+            2 => fill(Sample { size: 2, ..self }, array, step, numbers),
+            4 => fill(Sample { size: 4, ..self }, array, step, numbers),
+            _ => fill(Sample { size: 8, ..self }, array, step, numbers),
         }
     }
 

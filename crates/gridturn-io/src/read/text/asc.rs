@@ -2,10 +2,13 @@
 
 use super::{Header, parse_cell};
 use crate::error::{Error, Result};
+use crate::message::{Advice, message};
 use crate::read::canvas::Canvas;
 use crate::read::meaning::{Convention, Meanings};
-use crate::read::value::Precision;
-use crate::read::{Context, encoding, raster};
+use crate::read::raster::band::Band;
+use crate::read::raster::side;
+use crate::read::value::{Precision, Value};
+use crate::read::{Context, Notes, encoding, raster};
 use crate::{Georef, Map};
 
 /// `dx` and `dy` are what GDAL writes for cells that are not square.
@@ -22,13 +25,28 @@ const KEYS: &[&str] = &[
     "NODATA_value",
 ];
 
+/// What ESRI's programs take for no-data where the header names none.
+const USUAL_NODATA: f64 = -9999.0;
+
 pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
     let header = Header::read(text, KEYS, context)?;
     let (rows, cols) = (header.count("nrows")?, header.count("ncols")?);
-    let georef = with_projection(georef(&header, rows)?, context)?;
-    let meanings = Meanings::new(Convention::Raster, context.options)
-        .with_nodata(header.number("NODATA_value")?, Precision::Written);
-    let mut canvas = Canvas::new(meanings, context.budget).expecting(rows, cols)?;
+    let auxiliary = side::auxiliary(0, context)?;
+    let georef = match (with_projection(georef(&header, rows)?, context)?, &auxiliary.system) {
+        (georef, Some(text)) if georef.wkt().is_none() => {
+            with_system(georef, text, &mut context.notes)
+        }
+        (georef, _) => georef,
+    };
+    let band =
+        Band { nodata: header.number("NODATA_value")?, ..Band::default() }.or(auxiliary.band);
+    let meanings = Meanings::new(Convention::Raster, context.options);
+    let mut is_unsaid = band.nodata.is_none() && !meanings.names(Value::Number(USUAL_NODATA));
+    let band = band.or(Band { nodata: Some(USUAL_NODATA), ..Band::default() });
+    let scaling = band.scaling(Precision::Written);
+    let mut canvas = Canvas::new(band.declare(meanings, Precision::Written), context.budget)
+        .expecting(rows, cols)?
+        .with_mask(side::mask(0, (rows, cols), context)?);
     // The format lets a row run over several lines, so only the count of values ends one.
     for line in header.body(text, context) {
         let read_value = |word| {
@@ -37,7 +55,19 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
                     "there are more values than nrows × ncols, {rows}×{cols}"
                 )));
             }
-            canvas.push(parse_cell(word).map_err(|cause| canvas.here(cause))?)?;
+            let value = parse_cell(word).map_err(|cause| canvas.here(cause))?;
+            if is_unsaid && value == Value::Number(USUAL_NODATA) {
+                is_unsaid = false;
+                context.notes.add(message![
+                    "the header has no NODATA_value, so -9999 is a wall, as it is to ESRI; ",
+                    Advice::numeric("nodata", USUAL_NODATA),
+                    " agrees",
+                ]);
+            }
+            canvas.push(match (value, scaling) {
+                (Value::Number(stored), Some(scaling)) => Value::Number(scaling.apply(stored)),
+                _ => value,
+            })?;
             if canvas.cell().col == cols { canvas.end_row() } else { Ok(()) }
         };
         let mut words = line.text.split_ascii_whitespace();
@@ -66,26 +96,22 @@ fn georef(header: &Header, rows: usize) -> Result<Georef> {
     Georef::new([left, width, 0.0, bottom + rows as f64 * height, 0.0, -height])
 }
 
-fn with_projection(georef: Georef, context: &mut Context) -> Result<Georef> {
-    let beside = |extension| context.path.map(|path| path.with_extension(extension));
-    let Some(path) = ["prj", "PRJ"].into_iter().filter_map(beside).find(|path| path.is_file())
-    else {
-        return Ok(georef);
-    };
-    let bytes = context.budget.read_file(&path)?;
-    let wkt = encoding::text(&bytes, context.budget).unwrap_or_default();
-    let wkt = wkt.trim();
-    context.companions.push(path);
+/// Adds the reference system in the `.prj` beside the map, if there is one.
+pub fn with_projection(georef: Georef, context: &mut Context) -> Result<Georef> {
+    let Some(file) = context.side_file(&["prj"])? else { return Ok(georef) };
+    let text = file.read(|bytes| encoding::text(bytes, context.budget)).unwrap_or_default();
+    Ok(with_system(georef, text.trim(), &mut context.notes))
+}
+
+pub fn with_system(georef: Georef, wkt: &str, notes: &mut Notes) -> Georef {
     if !wkt.ends_with(']') {
-        context
-            .notes
-            .add("the .prj file is not well-known text, so the reference system is unknown");
-        return Ok(georef);
+        notes.add("the .prj file is not well-known text, so the reference system is unknown");
+        return georef;
     }
     if wkt.starts_with("GEOG") {
-        context.notes.add(raster::IN_DEGREES);
+        notes.add(raster::IN_DEGREES);
     }
-    Ok(epsg(wkt).into_iter().fold(georef.with_wkt(wkt), Georef::with_epsg))
+    epsg(wkt).into_iter().fold(georef.with_wkt(wkt), Georef::with_epsg)
 }
 
 fn epsg(wkt: &str) -> Option<u32> {

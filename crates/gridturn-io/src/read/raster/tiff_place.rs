@@ -4,9 +4,10 @@ use tiff::decoder::ifd::Value;
 use tiff::tags::Tag;
 
 use super::IN_DEGREES;
+use super::side::Auxiliary;
 use super::tiff_tags::{Tiff, optional};
 use crate::error::Result;
-use crate::read::Notes;
+use crate::read::Context;
 use crate::{GeoKeys, Georef};
 
 const MODEL_TYPE: u16 = 1024;
@@ -18,22 +19,21 @@ const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
 const USER_DEFINED: u16 = 32767;
 
-pub(super) fn georef(tiff: &mut Tiff, notes: &mut Notes) -> Result<Option<Georef>> {
+pub(super) fn georef(
+    tiff: &mut Tiff,
+    auxiliary: &Auxiliary,
+    context: &mut Context,
+) -> Result<Option<Georef>> {
     let mut doubles = |tag| optional(tiff, tag, Value::into_f64_vec);
     let (scale, ties) = (doubles(Tag::ModelPixelScaleTag)?, doubles(Tag::ModelTiepointTag)?);
     let (matrix, parameters) =
         (doubles(Tag::ModelTransformationTag)?, doubles(Tag::GeoDoubleParamsTag)?);
-    let mut t = match (&scale[..], &ties[..], &matrix[..]) {
+    let mut own = match (&scale[..], &ties[..], &matrix[..]) {
         (&[width, height, ..], &[col, row, _, x, y, ..], _) => {
-            [x - col * width, width, 0.0, y + row * height, 0.0, -height]
+            Some([x - col * width, width, 0.0, y + row * height, 0.0, -height])
         }
-        (_, _, &[a, b, _, x, c, d, _, y, ..]) => [x, a, b, y, c, d],
-        _ => {
-            if !ties.is_empty() {
-                notes.add("ground control points are not supported, so the map has no coordinates; gdalwarp applies them");
-            }
-            return Ok(None);
-        }
+        (_, _, &[a, b, _, x, c, d, _, y, ..]) => Some([x, a, b, y, c, d]),
+        _ => None,
     };
     let directory = optional(tiff, Tag::GeoKeyDirectoryTag, Value::into_u16_vec)?;
     // A name in an old code page is no reason to refuse the map.
@@ -42,13 +42,27 @@ pub(super) fn georef(tiff: &mut Tiff, notes: &mut Notes) -> Result<Option<Georef
     if keys.code(RASTER_TYPE) == Some(PIXEL_IS_POINT) {
         // The tags give the centre of the first cell, and we keep its corner.
         keys = keys.with_code(RASTER_TYPE, PIXEL_IS_AREA);
-        t[0] -= (t[1] + t[2]) / 2.0;
-        t[3] -= (t[4] + t[5]) / 2.0;
+        if let Some(t) = &mut own {
+            t[0] -= (t[1] + t[2]) / 2.0;
+            t[3] -= (t[4] + t[5]) / 2.0;
+        }
     }
-    let mut georef = Georef::new(t)?;
+    let Some(mut georef) = auxiliary.place(own, context)? else {
+        if !ties.is_empty() {
+            context.notes.add(
+                "ground control points are not supported, so the map has no coordinates; gdalwarp \
+                 applies them",
+            );
+        }
+        return Ok(None);
+    };
+    // A .prj may be that of an .asc of the same name, so it counts only beside a world file.
+    if auxiliary.system.is_some() || own.is_none() && keys.directory().is_empty() {
+        return auxiliary.with_system(georef, context).map(Some);
+    }
     let in_degrees = keys.code(MODEL_TYPE) == Some(GEOGRAPHIC_MODEL);
     if in_degrees {
-        notes.add(IN_DEGREES);
+        context.notes.add(IN_DEGREES);
     }
     // A projection of the file's own also names a geographic system, which is only its base.
     let system = if in_degrees { GEOGRAPHIC_SYSTEM } else { PROJECTED_SYSTEM };
