@@ -75,7 +75,8 @@ impl Job {
     /// Writes the files, and then prints, so that a reader of the output finds them there.
     pub fn deliver(&self, report: Report) -> Result<()> {
         let Report { answer, ends, effort: (stats, time), bare, view } = report;
-        let mut answer = answer.with_marks(&ends.starts, &ends.goals, &ends.via);
+        let mut answer =
+            answer.with_marks(&ends.starts, &ends.goals, &ends.via).with_router(&self.router);
         let stats = stats.filter(|_| self.print.stats);
         if let Some(stats) = stats {
             answer = answer.with_stats(stats, time);

@@ -11,6 +11,7 @@
 mod answer;
 mod budget;
 mod classes;
+#[cfg(feature = "draw")]
 mod draw;
 mod error;
 mod georef;
@@ -25,6 +26,7 @@ pub use answer::Answer;
 pub use answer::RouteData;
 #[doc(hidden)]
 pub use classes::Classes;
+#[cfg(feature = "draw")]
 pub use draw::svg;
 pub use error::{Error, ErrorKind};
 pub use georef::{GeoKeys, Georef};

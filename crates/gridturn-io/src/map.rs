@@ -84,6 +84,12 @@ impl Map {
         Map { classes, ..self }
     }
 
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_sources(self, sources: Vec<PathBuf>) -> Map {
+        Map { sources, ..self }
+    }
+
     /// Every file that the map was read from, such as a ROS map and its image.
     pub fn sources(&self) -> &[PathBuf] {
         &self.sources
@@ -133,7 +139,7 @@ impl Map {
     }
 
     /// The red, green and blue of each cell, where the map's file has a palette.
-    #[allow(dead_code)]
+    #[cfg(feature = "draw")]
     pub(crate) fn palette(&self) -> Option<impl Fn(Cell) -> [u8; 3] + Copy + '_> {
         let classes = self.classes.as_ref().filter(|classes| !classes.colours.is_empty())?;
         Some(|cell| classes.colour(cell).unwrap_or_default())

@@ -10,13 +10,13 @@ use numpy::{PyArrayDyn, PyReadonlyArray2};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyType};
 
 use crate::arrays::{by_cell, coercion, copied, room_for, shaped};
 use crate::engine::lock;
 use crate::error::{OrRaise, detached};
 use crate::position::{Cells, Positions, Real, heading, pairs, whole};
-use crate::records::{Georef, Recipe, construct};
+use crate::records::{Georef, Recipe, construct, restore};
 
 type Any<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
@@ -42,6 +42,8 @@ pub struct Grid {
     classes: Option<gridturn_io::Classes>,
     /// The files that must not be overwritten.
     sources: Vec<PathBuf>,
+    /// A router's private grid has its rules, so that pictures show what those close.
+    rules: Option<gridturn::Rules>,
 }
 
 /// What `_arrays.layers` returns: arrays of one shape, in C order.
@@ -90,6 +92,7 @@ impl From<&Map> for Grid {
             georef: map.georef().cloned(),
             classes: map.classes().cloned(),
             sources: map.sources().iter().filter_map(|path| absolute(path).ok()).collect(),
+            rules: None,
         }
     }
 }
@@ -102,6 +105,7 @@ impl Clone for Grid {
             georef: self.georef.clone(),
             classes: self.classes.clone(),
             sources: self.sources.clone(),
+            rules: None,
         }
     }
 }
@@ -112,15 +116,39 @@ impl Grid {
     }
 
     pub fn draw(&self, py: Python<'_>, answer: &Answer<'_>) -> PyResult<String> {
-        detached(py, || gridturn_io::svg(&self.map(), answer))?.or_raise()
+        detached(py, || self.pictured(answer, gridturn_io::svg))?.or_raise()
     }
 
     pub fn write(&self, py: Python<'_>, path: &Path, kind: Kind, answer: &Answer) -> PyResult<()> {
         let write = || {
             gridturn_io::check_output(path, kind, &self.sources)?;
-            gridturn_io::save(path, &self.map(), answer)
+            let save = |map: &Map, answer: &Answer| gridturn_io::save(path, map, answer);
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            match extension == "png" || extension == "svg" {
+                true => self.pictured(answer, save),
+                false => save(&self.map(), answer),
+            }
         };
         detached(py, write)?.or_raise()
+    }
+
+    /// A copy for a router with these rules.
+    pub fn under(&self, rules: gridturn::Rules) -> Grid {
+        Grid { rules: Some(rules), ..self.clone() }
+    }
+
+    /// A result keeps no router, whose work space is large, so a picture gets one of its own.
+    fn pictured<T>(
+        &self,
+        answer: &Answer,
+        draw: impl FnOnce(&Map, &Answer) -> Result<T, gridturn_io::Error>,
+    ) -> Result<T, gridturn_io::Error> {
+        // They tell a ROS map, whose units are metres.
+        let map = self.map().with_sources(self.sources.clone());
+        let Some(rules) = self.rules.clone() else { return draw(&map, answer) };
+        let router = gridturn::Router::new(map.grid().clone(), rules)?;
+        let router = router.with_max_memory(gridturn_io::available_memory());
+        draw(&map, &answer.clone().with_router(&router))
     }
 
     fn map(&self) -> Map {
@@ -289,6 +317,9 @@ impl Grid {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
+        if let Some(rules) = &self.rules {
+            return restore::<Grid>(py, &Py::new(py, self.clone())?, rules.to_toml());
+        }
         // Another thread may edit a router's grid between two of the layers.
         let (grid, pack) = (self.clone(), coercion(py)?.getattr("PackedMask")?);
         let (keywords, flows) = (PyDict::new(py), PyDict::new(py));
@@ -304,5 +335,10 @@ impl Grid {
         keywords.set_item("cell_size", grid.cell_size())?;
         keywords.set_item("georef", grid.georef())?;
         construct::<Grid>(grid.shape().into_bound_py_any(py)?, &keywords)
+    }
+
+    #[classmethod]
+    fn _restore(_: &Bound<'_, PyType>, grid: &Grid, rules: &str) -> PyResult<Grid> {
+        Ok(grid.under(gridturn::Rules::default().with_toml(rules).or_raise()?))
     }
 }

@@ -1,5 +1,7 @@
 //! Answers as plain data, which is all that the writers and the pictures see.
 
+#[cfg(feature = "draw")]
+mod context;
 mod convert;
 mod field;
 mod raster;
@@ -8,7 +10,7 @@ mod route;
 use std::fmt;
 use std::time::Duration;
 
-use gridturn::{Cell, Grid, Heading, Pose, Reason, Route, Stats};
+use gridturn::{Cell, Grid, Heading, Pose, Reason, Route, Router, Stats};
 
 use crate::error::{Error, Result};
 pub(crate) use field::FieldData;
@@ -25,6 +27,7 @@ pub struct Answer<'a> {
     pub(crate) starts: Vec<Pose>,
     pub(crate) goals: Vec<Pose>,
     pub(crate) via: Vec<Cell>,
+    pub(crate) router: Option<&'a Router>,
     pub(crate) stats: Option<(Stats, Duration)>,
 }
 
@@ -185,6 +188,15 @@ impl<'a> Answer<'a> {
         self
     }
 
+    /// Lets a picture ask the router that gave the answer for more: the cells that its rules close,
+    /// the best route of a corridor, and what is out of reach where there is no route. The last
+    /// two go by the marks. No other format asks it anything.
+    #[must_use]
+    pub fn with_router(mut self, router: &'a Router) -> Answer<'a> {
+        self.router = Some(router);
+        self
+    }
+
     /// Adds a `stats` object to the JSON.
     #[must_use]
     pub fn with_stats(mut self, stats: Stats, time: Duration) -> Answer<'a> {
@@ -193,7 +205,14 @@ impl<'a> Answer<'a> {
     }
 
     fn new(body: Body<'a>) -> Answer<'a> {
-        Answer { body, starts: Vec::new(), goals: Vec::new(), via: Vec::new(), stats: None }
+        Answer {
+            body,
+            starts: Vec::new(),
+            goals: Vec::new(),
+            via: Vec::new(),
+            router: None,
+            stats: None,
+        }
     }
 
     /// The routes, the samples or the route that was checked.
@@ -214,7 +233,9 @@ impl<'a> Answer<'a> {
     pub(crate) fn check_fits(&self, grid: &Grid) -> Result<()> {
         let (rows, cols) = (grid.rows(), grid.cols());
         let on_map = |cells: &[Cell]| cells.iter().all(|cell| cell.row < rows && cell.col < cols);
+        let is_same_size = |other: &Grid| (other.rows(), other.cols()) == (rows, cols);
         let fits = match &self.body {
+            _ if self.router.is_some_and(|router| !is_same_size(router.grid())) => false,
             Body::Field(field) => (field.rows, field.cols) == (rows, cols),
             Body::Corridor(corridor) => on_map(corridor.cells),
             // Leaving the map is one of the things that a check may have found.

@@ -1,84 +1,92 @@
-//! The colour of each tile: walls, weights, special cells and heat.
+//! The colour of each tile: walls, closed cells, special cells, and what the answer says of it.
 
-use gridturn::{Cell, Grid};
+use super::key::{Block, Key};
+use super::palette::{CLOSED, Colour, FLOOR, NO_TURN, ONE_WAY, OUT_OF_REACH, WALL};
+use super::scale::Scale;
+use super::shading::{Over, Shading};
+use super::signs;
+use super::tiles::{Tile, Tiles};
+use super::zones::Zones;
+use crate::Map;
 
-use super::frame::Frame;
-use super::palette::{Colour, FLOOR, NO_TURN, ONE_WAY, Scale, WALL};
-use super::scene::Ground;
-use crate::answer::{Answer, Body, Raster};
+/// How much a special cell takes of its kind's colour.
+const SPECIAL: f32 = 0.17;
 
-/// What the cells of one tile add up to.
-#[derive(Clone, Copy, Default)]
-struct Tile {
-    cells: u32,
-    open: u32,
-    weight: f64,
-    no_turn: bool,
-    one_way: bool,
+/// What the tiles' values are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Tint {
+    /// There are none, and nothing is drawn on the map but its ends.
+    Map,
+    /// There are none.
+    Lines,
+    /// Finite where a start can get to.
+    Reach,
+    Field,
+    Corridor,
+    /// The index of the nearest end.
+    Zones,
 }
 
-pub(super) fn paint(grid: &Grid, answer: &Answer, frame: Frame) -> Ground {
-    let tiles = tiles(grid, frame);
-    let weights: Vec<_> = tiles.iter().map(|tile| tile.weight / f64::from(tile.open)).collect();
-    let shading = Scale::of_weights(&weights);
-    let costs = match answer.body {
-        Body::Field(_) | Body::Corridor(_) => costs(&Raster::new(grid, answer), frame),
-        _ => Vec::new(),
+/// The colours of each panel, on scales that they share.
+pub(super) fn paint(map: &Map, panels: &[Tiles], tint: Tint, key: &mut Key) -> Vec<Vec<Colour>> {
+    let tiles = || panels.iter().flat_map(|tiles| &tiles.all);
+    let values = tiles().map(|tile| tile.value);
+    let heat = match tint {
+        Tint::Field => Scale::of_field(values).map(|scale| (scale, "cost")),
+        Tint::Corridor => Scale::of_corridor(values).map(|scale| (scale, "cost through a cell")),
+        _ => None,
     };
-    let heat = match answer.body {
-        Body::Corridor(_) => Scale::of_corridor(&costs),
-        _ => Scale::of_field(&costs),
+    let zones = (tint == Tint::Zones).then(|| Zones::of(panels));
+    let is_tinted = heat.is_some() || zones.is_some();
+    // Where the answer has a word on every cell, one with no value is out of reach.
+    let is_whole = matches!(tint, Tint::Field | Tint::Reach | Tint::Zones);
+    let is_cut_off = |tile: &Tile| is_whole && tile.is_open() && !tile.value.is_finite();
+    let is_bare =
+        |tile: &Tile| tile.is_open() && if tile.value.is_finite() { !is_tinted } else { !is_whole };
+    let bare = panels.iter().flat_map(Tiles::with_cells).filter(|(_, tile)| is_bare(tile));
+    let over = match tint {
+        Tint::Map => Over::Nothing,
+        Tint::Lines => Over::Lines,
+        _ => Over::Colours,
     };
+    let shading = Shading::of(map, bare, over);
 
-    let colour = |(at, tile): (usize, &Tile)| -> Colour {
-        let plain = shading.as_ref().map_or(FLOOR, |shading| shading.colour(weights[at]));
-        let open = match &heat {
-            Some(heat) if costs[at].is_finite() => heat.colour(costs[at]),
-            _ if tile.no_turn => plain.mix(NO_TURN, 0.17),
-            _ if tile.one_way => plain.mix(ONE_WAY, 0.17),
-            // Paler, so that the weights do not compete with the heat.
-            Some(_) => plain.mix(FLOOR, 0.4),
-            None => plain,
+    let colour = |(cell, tile): (_, &Tile)| {
+        let plain = || shading.colour(map, cell, tile.weight);
+        let open = match (&heat, &zones) {
+            _ if !tile.is_open() => CLOSED,
+            _ if is_cut_off(tile) => OUT_OF_REACH,
+            (Some((scale, _)), _) if !is_bare(tile) => scale.colour(tile.value),
+            (_, Some(zones)) => zones.colour(tile.value),
+            _ if tile.no_turn => plain().mix(NO_TURN, SPECIAL),
+            _ if tile.one_way => plain().mix(ONE_WAY, SPECIAL),
+            _ => plain(),
         };
-        // The root keeps a thin wall on a large map in sight, and eighths compress well.
-        let walls = (1.0 - tile.open as f32 / tile.cells as f32).sqrt();
-        open.mix(WALL, (8.0 * walls).ceil() / 8.0)
+        let open = covered(open, CLOSED, tile.closed, tile.cells - tile.walls);
+        covered(open, WALL, tile.walls, tile.cells)
     };
-    let colours = tiles.iter().enumerate().map(colour).collect();
-    Ground { colours, costs, scale: heat.or(shading) }
+    let colours = panels.iter().map(|tiles| tiles.with_cells().map(colour).collect()).collect();
+
+    let mut list = |is_so: bool, entry| key.cells.extend(is_so.then_some(entry));
+    list(tiles().any(|tile| tile.walls > 0), Block::swatch(WALL, "wall"));
+    list(tiles().any(|tile| tile.closed > 0), Block::swatch(CLOSED, "too near a wall"));
+    list(tiles().any(is_cut_off), Block::swatch(OUT_OF_REACH, "out of reach"));
+    // Under a tint a special cell has only its sign, and where cells are small only its colour.
+    let has_signs = panels.iter().any(|tiles| signs::have_room(tiles.frame));
+    let shown = || tiles().filter(|tile| has_signs || is_bare(tile));
+    let swatch = |colour| if is_tinted && is_whole { FLOOR } else { FLOOR.mix(colour, SPECIAL) };
+    list(shown().any(|tile| tile.no_turn), signs::no_turn_entry(swatch(NO_TURN), has_signs));
+    list(shown().any(|tile| tile.one_way), signs::one_way_entry(swatch(ONE_WAY), has_signs));
+    key.bars.extend(heat.map(|(scale, title)| scale.bar(title)));
+    key.classes.extend(zones.iter().flat_map(Zones::entries));
+    shading.explain(key);
+    colours
 }
 
-fn tiles(grid: &Grid, frame: Frame) -> Vec<Tile> {
-    let mut tiles = vec![Tile::default(); frame.rows * frame.cols];
-    for row in 0..grid.rows() {
-        let tiles = &mut tiles[row / frame.tile_cells * frame.cols..][..frame.cols];
-        for (tile, left) in tiles.iter_mut().zip((0..).step_by(frame.tile_cells)) {
-            let cols = left..grid.cols().min(left + frame.tile_cells);
-            tile.cells += cols.len() as u32;
-            for cell in cols.map(|col| Cell::new(row, col)).filter(|&cell| !grid.is_blocked(cell)) {
-                tile.open += 1;
-                tile.weight += grid.weight(cell).unwrap_or(1.0);
-                tile.no_turn |= grid.is_no_turn(cell);
-                tile.one_way |= grid.one_way(cell).next().is_some();
-            }
-        }
+/// The root keeps a thin wall on a large map in sight, and eighths compress well.
+fn covered(under: Colour, over: Colour, part: u32, whole: u32) -> Colour {
+    match part {
+        0 => under,
+        _ => under.mix(over, (8.0 * (part as f32 / whole as f32).sqrt()).ceil() / 8.0),
     }
-    tiles
-}
-
-/// The least cost in each tile over all bands. Over headings, that is the cost with the heading
-/// left free; over ends, the cost to the nearest; over cells, it keeps a thin corridor in sight.
-fn costs(raster: &Raster, frame: Frame) -> Vec<f64> {
-    let mut least = vec![f64::INFINITY; frame.rows * frame.cols];
-    for band in raster.bands() {
-        for row in 0..raster.rows {
-            let tiles = &mut least[row / frame.tile_cells * frame.cols..];
-            for (tile, costs) in
-                tiles.iter_mut().zip(raster.row(band, row).chunks(frame.tile_cells))
-            {
-                *tile = costs.iter().copied().fold(*tile, f64::min);
-            }
-        }
-    }
-    least
 }

@@ -1,37 +1,54 @@
-//! A scene as PNG. It has no text, which would need a font.
+//! A scene as PNG.
 
 use std::io::{self, Write};
 
-use tiny_skia::{
-    Color, ColorU8, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
-};
+use resvg::tiny_skia::{Color, ColorU8, Pixmap, Transform};
+use resvg::usvg::{Options, Resolvers, Tree};
 
-use super::scene::{Figures, Scene, Shape};
+use super::font;
+use super::page::Scene;
+use super::svg::Svg;
 
-pub(super) fn write(out: &mut dyn Write, scene: &Scene) -> io::Result<()> {
-    let (frame, margin) = (scene.frame, scene.frame.margin());
-    let (width, height) = (frame.width() + 2 * margin, frame.height() + 2 * margin);
-    let mut canvas = Pixmap::new(width as u32, height as u32).ok_or(io::ErrorKind::OutOfMemory)?;
-    canvas.fill(Color::WHITE);
+impl Scene {
+    pub(crate) fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+        let [width, height] = self.pixels();
+        let canvas = Pixmap::new(width as u32, height as u32);
+        let mut canvas = canvas.ok_or(io::ErrorKind::OutOfMemory)?;
+        canvas.fill(Color::WHITE);
+        self.paint_grounds(&mut canvas);
 
-    let lines = canvas.pixels_mut().chunks_mut(width).skip(margin).take(frame.height());
-    for (y, line) in lines.enumerate() {
-        let colours = &scene.ground.colours[y / frame.tile_pixels * frame.cols..][..frame.cols];
-        for (pixels, colour) in line[margin..].chunks_mut(frame.tile_pixels).zip(colours) {
-            let [red, green, blue] = colour.0;
-            pixels.fill(ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply());
+        let mut drawing = Vec::new();
+        self.write_over(&mut drawing, &Svg::default())?;
+        let fonts = font::resolver(self.drawing.as_str());
+        let resolvers = Resolvers { font: &fonts, ..Resolvers::default() };
+        let tree = Tree::from_data(&drawing, &Options::default(), &resolvers);
+        let zoom = Transform::from_scale(self.frame.zoom(), self.frame.zoom());
+        resvg::render(&tree.map_err(io::Error::other)?, zoom, &mut canvas.as_mut());
+
+        let pixels = canvas.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
+        out.write_all(&encode(width, pixels)?)
+    }
+
+    /// Going through SVG, a large ground would be encoded only to be decoded and resampled.
+    fn paint_grounds(&self, canvas: &mut Pixmap) {
+        let (frame, width) = (self.frame, canvas.width() as usize);
+        for (corner, colours) in &self.grounds {
+            let [left, top] = corner.map(|place| (place * frame.zoom()).round() as usize);
+            let lines = canvas.pixels_mut().chunks_mut(width).skip(top);
+            for (y, line) in lines.take(frame.rows * frame.tile_pixels).enumerate() {
+                let colours = &colours[y / frame.tile_pixels * frame.cols..][..frame.cols];
+                for (pixels, colour) in line[left..].chunks_mut(frame.tile_pixels).zip(colours) {
+                    let [red, green, blue] = colour.0;
+                    pixels.fill(ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply());
+                }
+            }
         }
     }
-    let inset = Transform::from_translate(margin as f32, margin as f32);
-    scene.shapes.iter().for_each(|shape| draw(&mut canvas, shape, inset));
-
-    let pixels = canvas.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
-    encode(out, width, &pixels.collect::<Vec<_>>())
 }
 
-pub(super) fn encode(out: &mut dyn Write, width: usize, pixels: &[[u8; 3]]) -> io::Result<()> {
-    // Through memory, because the encoder's error would hide what kind of failure `out` had.
-    let mut bytes = Vec::new();
+/// Into memory, because the encoder's error would hide what kind of failure a file had.
+pub(super) fn encode(width: usize, pixels: impl Iterator<Item = [u8; 3]>) -> io::Result<Vec<u8>> {
+    let (pixels, mut bytes): (Vec<_>, _) = (pixels.collect(), Vec::new());
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
     encoder.set_color(png::ColorType::Rgb);
     // The filters help with photographs; flat colours compress better as they are.
@@ -39,32 +56,5 @@ pub(super) fn encode(out: &mut dyn Write, width: usize, pixels: &[[u8; 3]]) -> i
     let mut image = encoder.write_header()?;
     image.write_image_data(pixels.as_flattened())?;
     image.finish()?;
-    out.write_all(&bytes)
-}
-
-fn draw(canvas: &mut Pixmap, shape: &Shape, inset: Transform) {
-    let mut path = PathBuilder::new();
-    match &shape.figures {
-        Figures::Lines(figures, _) | Figures::Polygons(figures) => {
-            for ([x, y], rest) in figures.iter().filter_map(|points| points.split_first()) {
-                path.move_to(*x, *y);
-                rest.iter().for_each(|&[x, y]| path.line_to(x, y));
-            }
-        }
-        Figures::Discs(centres, radius) => {
-            centres.iter().for_each(|&[x, y]| path.push_circle(x, y, *radius));
-        }
-    }
-    let Some(path) = path.finish() else { return };
-    let [red, green, blue] = shape.colour.0;
-    let mut paint = Paint::default();
-    paint.set_color_rgba8(red, green, blue, (255.0 * shape.opacity) as u8);
-    match shape.figures {
-        Figures::Lines(_, width) => {
-            let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
-            let stroke = Stroke { width, line_cap, line_join, ..Stroke::default() };
-            canvas.stroke_path(&path, &paint, &stroke, inset, None);
-        }
-        _ => canvas.fill_path(&path, &paint, FillRule::Winding, inset, None),
-    }
+    Ok(bytes)
 }

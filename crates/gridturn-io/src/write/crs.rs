@@ -70,7 +70,7 @@ fn is_geographic(georef: &Georef, code: u16) -> bool {
 }
 
 /// The map's own text, else text made from its EPSG code or its keys, in ESRI's dialect.
-pub(super) fn wkt(georef: &Georef) -> Option<String> {
+pub(crate) fn wkt(georef: &Georef) -> Option<String> {
     match (georef.wkt(), georef.epsg()) {
         (Some(wkt), _) => Some(wkt.into()),
         (None, Some(code)) => from_code(code.try_into().ok()?),

@@ -35,11 +35,13 @@ pub(super) enum Format {
     Npy,
     Asc,
     GeoTiff,
+    #[cfg(feature = "draw")]
     Svg,
+    #[cfg(feature = "draw")]
     Png,
 }
 
-const EXTENSIONS: [(&str, Format); 9] = [
+const EXTENSIONS: &[(&str, Format)] = &[
     ("json", Format::Json),
     ("csv", Format::Csv),
     ("geojson", Format::GeoJson),
@@ -47,7 +49,9 @@ const EXTENSIONS: [(&str, Format); 9] = [
     ("asc", Format::Asc),
     ("tif", Format::GeoTiff),
     ("tiff", Format::GeoTiff),
+    #[cfg(feature = "draw")]
     ("svg", Format::Svg),
+    #[cfg(feature = "draw")]
     ("png", Format::Png),
 ];
 
@@ -101,6 +105,7 @@ impl Format {
     fn holds(self, kind: Kind) -> bool {
         use Kind::*;
         match self {
+            #[cfg(feature = "draw")]
             Format::Svg | Format::Png => true,
             Format::Json => kind != Map,
             Format::Csv => !matches!(kind, Map | Check),

@@ -15,9 +15,12 @@ mod world;
 use std::path::Path;
 
 use crate::answer::Raster;
+#[cfg(feature = "draw")]
 use crate::draw::Scene;
 use crate::error::Result;
 use crate::{Answer, Map};
+#[cfg(feature = "draw")]
+pub(crate) use crs::wkt;
 use file::Target;
 use format::Format;
 pub use format::Kind;
@@ -68,9 +71,11 @@ fn write(path: &Path, map: &Map, answer: &Answer) -> Result<()> {
         Format::Npy => target.write(|out| npy::write(out, map.grid(), answer)),
         Format::Asc => asc::save(path, &target, map, &raster),
         Format::GeoTiff => geotiff::save(&target, &world, &raster),
+        #[cfg(feature = "draw")]
         Format::Svg => {
             Scene::new(map, answer).and_then(|scene| target.write(|out| scene.write_svg(out)))
         }
+        #[cfg(feature = "draw")]
         Format::Png => {
             Scene::new(map, answer).and_then(|scene| target.write(|out| scene.write_png(out)))
         }

@@ -96,5 +96,5 @@ fn no_route_is_an_empty_file_of_any_format() {
     assert_eq!(geojson(&map, &none)["features"], json!([]));
     assert!(saved_text("asc", &map, &none).ends_with("-9999 -9999 -9999\n-9999 -9999 -9999\n"));
     assert!(saved("npy", &map, &none).ends_with([INF.to_le_bytes(); 6].as_flattened()));
-    assert!(saved_text("svg", &map, &none).contains("no route: unreachable"));
+    assert!(saved_text("svg", &map, &none).contains("No route: the goal is out of reach"));
 }

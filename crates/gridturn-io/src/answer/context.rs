@@ -1,0 +1,46 @@
+//! What a picture asks of the router that gave an answer. Nothing is asked for any other format.
+
+use gridturn::{Cell, FieldQuery, Query, Reason, Route};
+
+use super::{Answer, Body};
+
+/// On a larger map, finding all that a start can reach would take far longer than the answer did.
+const MOST_FLOODED: usize = 1 << 24;
+
+// Each of these only adds to a picture, which is drawn without it where the router cannot tell.
+impl Answer<'_> {
+    /// Tells the cells that the rules close. `None` where they close none but the walls.
+    pub(crate) fn closed(&self) -> Option<Box<dyn Fn(Cell) -> bool + '_>> {
+        let router = self.router?;
+        let rules = router.rules().to_toml();
+        let is_set = |line: &str| line.starts_with("clearance") && !line.ends_with("= 0");
+        let (query, is_any) = (Query::new(), rules.lines().any(is_set));
+        is_any.then(|| {
+            Box::new(move |cell| router.check(&[cell], &query).is_ok_and(|check| !check.is_valid()))
+                as Box<_>
+        })
+    }
+
+    /// A cheapest route of a corridor, unless the map has changed so that none costs what it did.
+    pub(crate) fn best_route(&self) -> Option<Route> {
+        let Body::Corridor(corridor) = &self.body else { return None };
+        let query = self.starts.iter().copied().fold(Query::new(), Query::from);
+        let query = self.goals.iter().copied().fold(query, Query::to);
+        let route = self.router?.route(&self.via.iter().copied().fold(query, Query::via)).ok()?;
+        let is_inside = |cell| corridor.cells.binary_search(cell).is_ok();
+        let is_best = (route.cost() - corridor.cost).abs() <= 2e-6 * corridor.cost;
+        (is_best && route.cells().iter().all(is_inside)).then_some(route)
+    }
+
+    /// Where a goal was out of reach, the cost from the starts to each cell, in row order.
+    pub(crate) fn reach(&self) -> Option<Vec<f32>> {
+        let starts = match &self.body {
+            Body::NoRoute(Reason::Unreachable) => self.starts.clone(),
+            Body::Route(route) if !route.reached => vec![route.start],
+            _ => return None,
+        };
+        let is_small = |grid: &gridturn::Grid| grid.rows() * grid.cols() <= MOST_FLOODED;
+        let router = self.router.filter(|router| is_small(router.grid()) && !starts.is_empty())?;
+        router.field(&FieldQuery::from(starts)).ok().map(|field| field.into_values())
+    }
+}

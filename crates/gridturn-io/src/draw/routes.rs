@@ -1,0 +1,252 @@
+//! The lines of routes: one, a few that can be told apart, or a crowd.
+
+use std::collections::HashMap;
+
+use gridturn::Cell;
+
+use super::caption::{cost, some};
+use super::font;
+use super::frame::{Frame, Point, distance, toward};
+use super::key::{Block, Key};
+use super::page::Panel;
+use super::palette::{BEST, ROUTE, ROUTES, WHITE};
+use super::svg::{Anchor, Stroke, Svg};
+use crate::answer::{Answer, Body, bends};
+
+/// More than these would only darken the picture and swell the file.
+pub(super) const MOST_SAMPLES: usize = 100;
+pub(super) const MOST_ROUTES: usize = 1000;
+/// Up to this many routes of a list, or samples, each get a look and a number of their own.
+const FEW_ROUTES: usize = 24;
+const FEW_SAMPLES: usize = 6;
+/// With the colours, whose count shares no factor with theirs, these make 40 looks.
+const DASHES: [&[f32]; 5] = [&[], &[3.0, 2.0], &[0.05, 1.8], &[4.0, 1.8, 0.05, 1.8], &[1.0, 2.0]];
+const BADGE: f32 = 8.5;
+
+/// A route of a list.
+struct Entry<'a> {
+    /// Empty where there is no route.
+    cells: &'a [Cell],
+    label: String,
+    note: String,
+}
+
+pub(super) fn draw(panel: &mut Panel, key: &mut Key, answer: &Answer) {
+    let lines = answer.lines();
+    match &answer.body {
+        Body::Route(_) | Body::Check(_) => one(panel, key, lines[0]),
+        Body::Corridor(corridor) => {
+            if let Some(route) = answer.best_route() {
+                best(panel, key, route.cells(), corridor.cells.len());
+            }
+        }
+        Body::Routes(members) if members.len() <= FEW_ROUTES => {
+            let entries = members.iter().map(|member| Entry {
+                cells: member.route.as_ref().map_or(&[], |route| route.cells),
+                label: member.name.clone().unwrap_or_default(),
+                note: match &member.route {
+                    Some(route) if route.reached => cost(route.cost),
+                    Some(route) => format!("{}, goal not reached", cost(route.cost)),
+                    None => "no route".into(),
+                },
+            });
+            few(panel, key, &entries.collect::<Vec<_>>());
+        }
+        Body::Routes(_) => crowd(panel, key, &lines[..lines.len().min(MOST_ROUTES)], "routes"),
+        Body::Count(_) if lines.len() <= FEW_SAMPLES => {
+            let entries = lines.iter().map(|&cells| Entry {
+                cells,
+                label: String::new(),
+                note: some(cells.len().saturating_sub(1), "step"),
+            });
+            few(panel, key, &entries.collect::<Vec<_>>());
+        }
+        Body::Count(_) => crowd(panel, key, &lines[..lines.len().min(MOST_SAMPLES)], "samples"),
+        _ => {}
+    }
+}
+
+fn one(panel: &mut Panel, key: &mut Key, cells: &[Cell]) {
+    let (line, width) = (line(panel.frame, cells), width(panel.frame));
+    if line.is_empty() {
+        return;
+    }
+    panel.svg.lines([&line], casing(width));
+    panel.svg.lines([&line], Stroke::new(ROUTE, width));
+    key.marks.push(entry(Stroke::new(ROUTE, 3.5), "route"));
+
+    // Dots that would run together are left out, as they would hide the line. Where that is many
+    // of them, the rest would mislead.
+    let apart = |a, b| distance(a, b) > 3.0 * width;
+    let clear = line.windows(3).filter(|w| apart(w[0], w[1]) && apart(w[1], w[2]));
+    let dots: Vec<_> = clear.map(|w| w[1]).collect();
+    if 4 * dots.len() > 3 * line.windows(3).len() {
+        let dotted = |svg: &mut Svg, dots: &[Point], width: f32| {
+            svg.discs(dots, 0.75 * width + 1.3, ROUTE);
+            svg.discs(dots, 0.4 * width + 0.5, WHITE);
+        };
+        dotted(&mut panel.svg, &dots, width);
+        key.marks.push(Block::entry(10.0, |svg, at| dotted(svg, &[at], 4.0), "bend"));
+    }
+}
+
+/// The best route in a corridor of so many cells. It is thin, as the corridor may be hardly wider.
+fn best(panel: &mut Panel, key: &mut Key, cells: &[Cell], corridor: usize) {
+    let (line, width) = (line(panel.frame, cells), 0.7 * width(panel.frame));
+    if corridor as f32 / cells.len() as f32 * panel.frame.cell() > 2.0 * casing(width).width {
+        panel.svg.lines([&line], casing(width));
+    }
+    panel.svg.lines([&line], Stroke::new(BEST, width));
+    key.marks.push(entry(Stroke::new(BEST, 3.0), "best route"));
+}
+
+/// Each has a colour, dashes and a number, which is its place in the list as in the other formats.
+fn few(panel: &mut Panel, key: &mut Key, entries: &[Entry]) {
+    let frame = panel.frame;
+    let width = (0.62 * width(frame)).clamp(2.8, 4.5);
+    let look = |place: usize, width| Stroke {
+        dashes: DASHES[place % DASHES.len()],
+        ..Stroke::new(ROUTES[place % ROUTES.len()], width)
+    };
+    let lanes = lanes(entries, frame);
+    let count = lanes.iter().max().map_or(1, |last| last + 1) as f32;
+    let gap = (1.4 * width).min(0.75 * frame.cell() / count);
+    let shift = |lane: usize| gap * (lane as f32 - (count - 1.0) / 2.0);
+    let beside = |(entry, &lane): (&Entry, _)| shifted(&line(frame, entry.cells), shift(lane));
+    let lines: Vec<_> = entries.iter().zip(&lanes).map(beside).collect();
+
+    // With all the casings beneath, a route shows between the dashes of another on the same cells.
+    panel.svg.lines(&lines, casing(width));
+    for (place, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
+        panel.svg.lines([line], look(place, width));
+    }
+    for (place, at) in badge_places(&lines) {
+        badge(&mut panel.svg, at, place);
+    }
+    for (place, entry) in entries.iter().enumerate() {
+        let symbol = |svg: &mut Svg, [x, y]: Point| {
+            if !entry.cells.is_empty() {
+                stretch(svg, [x + 11.0, y], 16.0, look(place, 2.6));
+            }
+            badge(svg, [x - 19.5, y], place);
+        };
+        key.routes.push(Block::entry(56.0, symbol, &entry.label).noted(&entry.note));
+    }
+}
+
+/// Faint, so that the ways that most of them take stand out.
+fn crowd(panel: &mut Panel, key: &mut Key, routes: &[&[Cell]], label: &str) {
+    let opacity = (1.2 / (routes.len() as f32).sqrt()).clamp(0.12, 0.6);
+    let stroke = Stroke::new(ROUTE, 0.7 * width(panel.frame)).faint(opacity);
+    routes.iter().for_each(|cells| panel.svg.lines([line(panel.frame, cells)], stroke));
+    key.marks
+        .push(entry(Stroke::new(ROUTE, 3.0).faint(0.4), label).noted("(darker where more pass)"));
+}
+
+fn width(frame: Frame) -> f32 {
+    (0.11 * frame.cell()).max((0.25 * frame.cell()).clamp(2.6, 4.5))
+}
+
+/// A pale edge, which sets a line off from any ground.
+fn casing(width: f32) -> Stroke {
+    Stroke::new(WHITE, 1.3 * width + 1.0).faint(0.85)
+}
+
+fn entry(stroke: Stroke, label: &str) -> Block {
+    Block::entry(24.0, |svg, at| stretch(svg, at, 10.0, stroke), label)
+}
+
+/// A piece of a route for the key.
+fn stretch(svg: &mut Svg, [x, y]: Point, half: f32, stroke: Stroke) {
+    svg.lines([[[x - half, y], [x + half, y]]], stroke);
+}
+
+fn badge(svg: &mut Svg, at: Point, place: usize) {
+    let number = place.to_string();
+    svg.discs(&[at], BADGE + 1.2, WHITE);
+    svg.discs(&[at], BADGE, ROUTES[place % ROUTES.len()]);
+    let size = (1.4 * BADGE / font::width(&number, 1.0)).min(12.0);
+    svg.text(at, Anchor::Middle, size, WHITE, &number);
+}
+
+/// For each line, the point near its middle that is clearest of the other lines, of the numbers
+/// so far and of all ends.
+fn badge_places(lines: &[Vec<Point>]) -> Vec<(usize, Point)> {
+    const STOPS: usize = 100;
+    let stops: Vec<_> = lines.iter().map(|line| evenly(line, STOPS)).collect();
+    let mut taken: Vec<_> =
+        lines.iter().flat_map(|line| [line.first(), line.last()]).flatten().copied().collect();
+    let mut places = Vec::new();
+    for (place, own) in stops.iter().enumerate() {
+        let merit = |&(stop, &at): &(usize, &Point)| {
+            let others = stops.iter().enumerate().filter(|(other, _)| *other != place);
+            let room = |least: f32, &other: &Point| least.min(distance(at, other));
+            let clear = others.flat_map(|(_, stops)| stops).fold(3.0 * BADGE, room);
+            let free = taken.iter().fold(3.0 * BADGE, room);
+            (100.0 * (clear + 4.0 * free)) as i64 - stop.abs_diff(STOPS / 2) as i64
+        };
+        if let Some((_, &at)) = own.iter().enumerate().step_by(2).max_by_key(merit) {
+            taken.push(at);
+            places.push((place, at));
+        }
+    }
+    places
+}
+
+/// About so many points at even distances along a line.
+fn evenly(line: &[Point], count: usize) -> Vec<Point> {
+    let length: f32 = line.windows(2).map(|w| distance(w[0], w[1])).sum();
+    let (step, mut ahead) = ((length / count as f32).max(0.1), 0.0);
+    let mut points = Vec::new();
+    for w in line.windows(2) {
+        let (span, [x, y]) = (distance(w[0], w[1]), toward(w[0], w[1]));
+        while ahead <= span {
+            points.push([w[0][0] + ahead * x, w[0][1] + ahead * y]);
+            ahead += step;
+        }
+        ahead -= span;
+    }
+    points
+}
+
+/// For each route, the first lane that no earlier one on any of its steps has.
+fn lanes(entries: &[Entry], frame: Frame) -> Vec<usize> {
+    let mut used = HashMap::<[Cell; 2], u32>::new();
+    let lane = |entry: &Entry| {
+        // Small cells have no room for lanes.
+        let cells = if frame.cell() >= 4.0 { entry.cells } else { &[] };
+        let steps = cells.windows(2).map(|w| [w[0].min(w[1]), w[0].max(w[1])]);
+        let busy = steps.clone().filter_map(|step| used.get(&step)).fold(0, |all, one| all | one);
+        let lane = u32::trailing_ones(busy);
+        steps.for_each(|step| *used.entry(step).or_default() |= 1 << lane);
+        lane as usize
+    };
+    entries.iter().map(lane).collect()
+}
+
+/// The line moved by `shift` across each of its runs, to the same side whichever way it goes.
+fn shifted(line: &[Point], shift: f32) -> Vec<Point> {
+    let normal = |w: &[Point]| {
+        let [x, y] = toward(w[0], w[1]);
+        if x + 0.3 * y > 0.0 { [-y, x] } else { [y, -x] }
+    };
+    let moved = |(place, &[x, y]): (usize, &Point)| {
+        let mut normals = line[place.saturating_sub(1)..].windows(2).map(normal);
+        let a = normals.next().unwrap_or_default();
+        let b = normals.next().filter(|_| place > 0).unwrap_or(a);
+        // Where the two runs meet once moved, unless that is far off.
+        let reach = shift / (1.0 + a[0] * b[0] + a[1] * b[1]).max(0.5);
+        [x + reach * (a[0] + b[0]), y + reach * (a[1] + b[1])]
+    };
+    line.iter().enumerate().map(moved).collect()
+}
+
+/// The ends and bends of a route. Bends too close to see apart are left out, which bounds the
+/// size of a picture of a huge maze.
+fn line(frame: Frame, cells: &[Cell]) -> Vec<Point> {
+    let corners = cells.first().copied().into_iter().chain(bends(cells));
+    let mut line: Vec<_> = corners.map(|cell| frame.centre(cell)).collect();
+    line.dedup_by(|next, kept| distance(*next, *kept) < 0.75);
+    line.extend(cells.last().map(|&cell| frame.centre(cell)));
+    line
+}

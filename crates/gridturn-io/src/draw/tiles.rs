@@ -1,0 +1,88 @@
+//! What the cells of each tile add up to.
+
+use gridturn::{Cell, Grid};
+
+use super::frame::Frame;
+
+#[derive(Clone, Copy)]
+pub(super) struct Tile {
+    pub cells: u32,
+    pub walls: u32,
+    /// The cells that are no walls, but that the rules close.
+    pub closed: u32,
+    /// The mean over all but the walls.
+    pub weight: f64,
+    /// The least that any of its cells has in the answer, infinite where none has any. Over
+    /// headings, that is the cost with the heading left free; over ends, the cost to the nearest;
+    /// over cells, it keeps a thin corridor in sight.
+    pub value: f64,
+    pub no_turn: bool,
+    pub one_way: bool,
+}
+
+/// The tiles of one panel, row by row.
+pub(super) struct Tiles {
+    pub frame: Frame,
+    pub all: Vec<Tile>,
+}
+
+impl Tile {
+    pub fn is_open(&self) -> bool {
+        self.walls + self.closed < self.cells
+    }
+}
+
+impl Tiles {
+    /// What a tile takes while its colour is worked out.
+    pub const BYTES: usize = size_of::<Tile>() + 8;
+
+    pub fn survey(grid: &Grid, frame: Frame, is_closed: Option<&dyn Fn(Cell) -> bool>) -> Tiles {
+        let empty = Tile {
+            cells: 0,
+            walls: 0,
+            closed: 0,
+            weight: 0.0,
+            value: f64::INFINITY,
+            no_turn: false,
+            one_way: false,
+        };
+        let mut all = vec![empty; frame.rows * frame.cols];
+        for row in 0..grid.rows() {
+            let tiles = &mut all[row / frame.tile_cells * frame.cols..][..frame.cols];
+            for (tile, left) in tiles.iter_mut().zip((0..).step_by(frame.tile_cells)) {
+                for col in left..grid.cols().min(left + frame.tile_cells) {
+                    let cell = Cell::new(row, col);
+                    tile.cells += 1;
+                    if grid.is_blocked(cell) {
+                        tile.walls += 1;
+                        continue;
+                    }
+                    tile.closed += u32::from(is_closed.is_some_and(|is_closed| is_closed(cell)));
+                    tile.weight += grid.weight(cell).unwrap_or(1.0);
+                    tile.no_turn |= grid.is_no_turn(cell);
+                    tile.one_way |= grid.one_way(cell).next().is_some();
+                }
+            }
+        }
+        all.iter_mut().for_each(|tile| tile.weight /= f64::from(tile.cells - tile.walls));
+        Tiles { frame, all }
+    }
+
+    /// Each tile with its first cell.
+    pub fn with_cells(&self) -> impl Iterator<Item = (Cell, &Tile)> + Clone {
+        let Frame { tile_cells, cols, .. } = self.frame;
+        let places = move || (0..).step_by(tile_cells);
+        places()
+            .zip(self.all.chunks(cols))
+            .flat_map(move |(row, tiles)| places().map(move |col| Cell::new(row, col)).zip(tiles))
+    }
+
+    /// Takes in the values of one row of cells.
+    pub fn lower(&mut self, row: usize, values: impl IntoIterator<Item = f64>) {
+        let Frame { tile_cells, cols, .. } = self.frame;
+        let mut values = values.into_iter();
+        for tile in &mut self.all[row / tile_cells * cols..][..cols] {
+            tile.value = values.by_ref().take(tile_cells).fold(tile.value, f64::min);
+        }
+    }
+}
