@@ -54,7 +54,12 @@ impl Budget {
     /// not got them, so they are asked for here first.
     pub fn claim(&self, bytes: u64) -> Result<()> {
         self.take(bytes, || {
-            usize::try_from(bytes).is_ok_and(|len| Vec::<u8>::new().try_reserve_exact(len).is_ok())
+            let mut trial = Vec::<u8>::new();
+            let given =
+                usize::try_from(bytes).is_ok_and(|len| trial.try_reserve_exact(len).is_ok());
+            // The compiler would leave out an allocation that nothing uses.
+            std::hint::black_box(trial);
+            given
         })
     }
 

@@ -19,6 +19,7 @@ fn a_footer_is_left_out_of_every_text_format() {
     for text in [
         ".#\n..\n\nmoves\n",
         "2 2\r\n0 1\r\n0 0\r\n1 1\r\n2 2\r\n\r\n \r\n",
+        "0,1\n0,0\n1,1\n2,2\n,\n,\n",
         "[[0, 1], [0, 0]]\n[[5]]\n[[6]]",
         "type octile\nheight 2\nwidth 2\nmap\n.@\n..\n0 0\n1 1",
         "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n0 1\n0 0\na\nb",

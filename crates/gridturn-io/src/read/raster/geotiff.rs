@@ -30,10 +30,11 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
     let (options, budget) = (context.options, context.budget);
     let mut tiff = tiff_tags::open(bytes)?;
     let layout = Layout::read(&mut tiff, bytes, budget)?;
-    let alpha = alpha_band(&mut tiff, layout.bands)?;
+    let metadata = tiff_tags::text(&mut tiff, GDAL_METADATA);
+    let alpha = alpha_band(&mut tiff, layout.bands, &metadata, budget)?;
     let chosen = choose_band(&mut tiff, layout.bands, alpha, options)?;
     let auxiliary = side::auxiliary(chosen, context)?;
-    let band = auxiliary.band.or(tagged(&mut tiff, chosen, budget)?);
+    let band = auxiliary.band.or(tagged(&mut tiff, chosen, &metadata, budget)?);
     let georef = tiff_place::georef(&mut tiff, &auxiliary, context)?;
 
     let (sample, precision) = (layout.sample, layout.sample.precision());
@@ -101,11 +102,21 @@ fn mask_layout<'a>(
     }
 }
 
-/// The bands that are not colours come last, and a tag says which of them is the opacity.
-fn alpha_band(tiff: &mut Tiff, bands: usize) -> Result<Option<usize>> {
+/// The bands that are not colours come last, and a tag says which of them is the opacity. GDAL
+/// marks any fourth band of bytes so, and says in its metadata if that is untrue.
+fn alpha_band(
+    tiff: &mut Tiff,
+    bands: usize,
+    metadata: &str,
+    budget: &Budget,
+) -> Result<Option<usize>> {
     let extras = optional(tiff, Tag::ExtraSamples, Value::into_u64_vec)?;
     let from_end = extras.iter().rev().position(|kind| matches!(kind, 1 | 2));
-    Ok(from_end.and_then(|at| bands.checked_sub(at + 1)).filter(|&band| band > 0))
+    let marked = from_end.and_then(|at| bands.checked_sub(at + 1));
+    let band = marked.unwrap_or(bands - 1);
+    let role = item(metadata, "colorinterp", band, budget)?;
+    let is_alpha = role.map_or(marked.is_some(), |role| role.eq_ignore_ascii_case("alpha"));
+    Ok((is_alpha && band > 0).then_some(band))
 }
 
 fn choose_band(
@@ -129,24 +140,26 @@ fn choose_band(
 }
 
 /// What GDAL's own tags say about a band.
-fn tagged(tiff: &mut Tiff, band: usize, budget: &Budget) -> Result<Band> {
+fn tagged(tiff: &mut Tiff, band: usize, metadata: &str, budget: &Budget) -> Result<Band> {
     let nodata = optional(tiff, Tag::GdalNodata, Value::into_string)?;
     let nodata = Some(nodata.trim()).filter(|text| !text.is_empty());
     let nodata = nodata.map(|text| band::number(text, "no-data value")).transpose()?;
-    let metadata = tiff_tags::text(tiff, GDAL_METADATA);
-    // Other metadata is of no use here, so damage to it is no reason to refuse the map.
-    if !metadata.contains("\"scale\"") && !metadata.contains("\"offset\"") {
-        return Ok(Band { nodata, ..Band::default() });
-    }
-    let document = xml::parse(&metadata, &budget.rest())?;
     let number = |role| {
-        let item = document.root_element().children().find(|item| {
-            item.attribute("role") == Some(role)
-                && item.attribute("sample").is_some_and(|sample| sample.parse() == Ok(band))
-        });
-        item.map(|item| band::number(item.text().unwrap_or(""), role)).transpose()
+        item(metadata, role, band, budget)?.map(|text| band::number(&text, role)).transpose()
     };
     Ok(Band { nodata, scale: number("scale")?, offset: number("offset")? })
+}
+
+/// One fact about a band in GDAL's metadata. Only its own item is parsed, since the others are
+/// free text, and damage to them is no reason to refuse the map.
+fn item(metadata: &str, role: &str, band: usize, budget: &Budget) -> Result<Option<String>> {
+    let marks = [format!("role=\"{role}\""), format!("sample=\"{band}\"")];
+    let mut items =
+        metadata.split_inclusive("</Item>").filter_map(|text| text.get(text.rfind("<Item")?..));
+    let Some(item) = items.find(|item| marks.iter().all(|mark| item.contains(mark))) else {
+        return Ok(None);
+    };
+    Ok(xml::parse(item, &budget.rest())?.root_element().text().map(String::from))
 }
 
 /// The colours of a raster of bytes. The tag holds every red, then every green and every blue.

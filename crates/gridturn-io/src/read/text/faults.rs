@@ -5,7 +5,7 @@
 
 use super::heading_lines::size;
 use super::table::{Table, find};
-use super::{Line, kept_lines, parse_cell};
+use super::{Line, kept_lines, parse_cell, without_blank_end};
 use crate::error::Error;
 use crate::message::{Advice, Message, message};
 use crate::read::{Notes, ReadOptions, Separator};
@@ -154,7 +154,7 @@ impl Cut {
         table: &Table<Rows>,
         options: &ReadOptions,
     ) -> Option<Message> {
-        let end = text.trim_end().lines().count();
+        let end = without_blank_end(text).lines().count();
         // Blank lines between the map and its footer go with the footer.
         let footer = self.bottom.map_or(0, |bottom| end.saturating_sub(bottom));
         let mut tried = options.clone().skip_footer(footer.max(options.skip_footer));

@@ -28,13 +28,16 @@ pub(super) fn after_lines(text: &str, count: usize) -> &str {
     text.splitn(count.saturating_add(1), '\n').nth(count).unwrap_or("")
 }
 
-/// The text without its last `count` lines. Editors leave blank lines unseen at the end, so those
-/// do not count.
+/// Editors leave blank lines unseen at the end of a file, and spreadsheets rows of separators.
+fn without_blank_end(text: &str) -> &str {
+    text.trim_end_matches(|symbol: char| symbol.is_whitespace() || ",;\"".contains(symbol))
+}
+
+/// The text without its last `count` lines, of which blank ones at the very end are not counted.
 fn before_lines(text: &str, count: usize) -> &str {
     match count {
         0 => text,
-        _ => text
-            .trim_end()
+        _ => without_blank_end(text)
             .rsplitn(count.saturating_add(1), '\n')
             .nth(count)
             .map_or("", |kept| kept.trim_end_matches('\r')),
