@@ -42,8 +42,8 @@ pub struct Grid {
     classes: Option<gridturn_io::Classes>,
     /// The files that must not be overwritten.
     sources: Vec<PathBuf>,
-    /// A router's private grid has its rules, so that pictures show what those close.
-    rules: Option<gridturn::Rules>,
+    /// A router's private grid has its rules and its `max_memory`, for pictures.
+    rules: Option<(gridturn::Rules, Option<u64>)>,
 }
 
 /// What `_arrays.layers` returns: arrays of one shape, in C order.
@@ -133,8 +133,8 @@ impl Grid {
     }
 
     /// A copy for a router with these rules.
-    pub fn under(&self, rules: gridturn::Rules) -> Grid {
-        Grid { rules: Some(rules), ..self.clone() }
+    pub fn under(&self, rules: gridturn::Rules, max_memory: Option<u64>) -> Grid {
+        Grid { rules: Some((rules, max_memory)), ..self.clone() }
     }
 
     /// A result keeps no router, whose work space is large, so a picture gets one of its own.
@@ -145,9 +145,9 @@ impl Grid {
     ) -> Result<T, gridturn_io::Error> {
         // They tell a ROS map, whose units are metres.
         let map = self.map().with_sources(self.sources.clone());
-        let Some(rules) = self.rules.clone() else { return draw(&map, answer) };
+        let Some((rules, budget)) = self.rules.clone() else { return draw(&map, answer) };
         let router = gridturn::Router::new(map.grid().clone(), rules)?;
-        let router = router.with_max_memory(gridturn_io::available_memory());
+        let router = router.with_max_memory(budget.unwrap_or_else(gridturn_io::available_memory));
         draw(&map, &answer.clone().with_router(&router))
     }
 
@@ -317,8 +317,8 @@ impl Grid {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
-        if let Some(rules) = &self.rules {
-            return restore::<Grid>(py, &Py::new(py, self.clone())?, rules.to_toml());
+        if let Some((rules, budget)) = &self.rules {
+            return restore::<Grid>(py, &Py::new(py, self.clone())?, (rules.to_toml(), *budget));
         }
         // Another thread may edit a router's grid between two of the layers.
         let (grid, pack) = (self.clone(), coercion(py)?.getattr("PackedMask")?);
@@ -338,7 +338,11 @@ impl Grid {
     }
 
     #[classmethod]
-    fn _restore(_: &Bound<'_, PyType>, grid: &Grid, rules: &str) -> PyResult<Grid> {
-        Ok(grid.under(gridturn::Rules::default().with_toml(rules).or_raise()?))
+    fn _restore(
+        _: &Bound<'_, PyType>,
+        grid: &Grid,
+        record: (String, Option<u64>),
+    ) -> PyResult<Grid> {
+        Ok(grid.under(gridturn::Rules::default().with_toml(&record.0).or_raise()?, record.1))
     }
 }

@@ -64,7 +64,7 @@ impl Router {
         let grid = grid.cast::<Grid>().map_err(refusal)?.get();
         let rules = rules::resolve(preset, rules, keywords)?;
         let max_memory = max_memory.map(|bytes| whole(bytes, "max_memory")).transpose()?;
-        let mirror = Py::new(py, grid.under(rules.clone()))?;
+        let mirror = Py::new(py, grid.under(rules.clone(), max_memory))?;
         let engine =
             detached(py, || Engine::new(grid.snapshot(), rules, max_memory))?.or_raise()?;
         Ok(Router { engine, grid: mirror, max_memory })

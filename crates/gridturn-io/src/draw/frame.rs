@@ -32,7 +32,7 @@ impl Frame {
     pub fn new(rows: usize, cols: usize, panels: usize) -> Frame {
         let extent = |across: usize| (across * cols, panels.div_ceil(across) * rows);
         // A page has more room across than down.
-        let bulk = |&across: &usize| extent(across).0.max(2 * extent(across).1);
+        let bulk = |&across: &usize| (3 * extent(across).0).max(5 * extent(across).1);
         let across = (1..=panels).min_by_key(bulk).unwrap_or(1);
         let side = extent(across).0.max(extent(across).1);
         let tile_cells = side.div_ceil(MOST_TILES);

@@ -1,5 +1,7 @@
 //! The legend, the colour bar and the scale bar.
 
+use std::collections::HashSet;
+
 use super::font;
 use super::frame::Point;
 use super::palette::{Colour, GREY, INK};
@@ -78,7 +80,10 @@ impl Key {
     pub fn arranged(mut self, room: f32) -> Option<Block> {
         self.marks.append(&mut self.cells);
         let mut key = Block { svg: Svg::default(), size: [0.0, -GAP[1]] };
-        for group in [self.routes, self.marks, self.classes, self.bars] {
+        for mut group in [self.routes, self.marks, self.classes, self.bars] {
+            // Several panels may have asked for the same entry.
+            let mut seen = HashSet::new();
+            group.retain(|block| seen.insert(block.svg.as_str().to_owned()));
             let widths = group.iter().map(|block| block.size[0] + GAP[0]);
             let Some(widest) = widths.clone().reduce(f32::max) else { continue };
             // What does not fit on one line goes in columns.

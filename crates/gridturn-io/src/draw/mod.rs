@@ -58,8 +58,8 @@ impl Scene {
         // The rasteriser and the encoders abort when an allocation fails, so ask first. The tiles
         // are dropped before the pixels are made.
         let budget = Budget::new(map.max_memory);
-        let points: usize = answer.lines().iter().map(|cells| cells.len()).sum();
-        budget.admit((Tiles::BYTES * frame.rows * frame.cols + 32 * points) as u64)?;
+        let bytes = (Tiles::BYTES * frame.rows * frame.cols) as u64;
+        budget.admit(bytes + routes::bytes(answer, frame))?;
 
         let mut tiles = Tiles::survey(grid, frame, answer.closed().as_deref());
         let tint = tint(grid, answer, &mut tiles);
@@ -81,7 +81,14 @@ impl Scene {
         }
 
         let scene = page::lay_out(&caption::caption(map, answer), vec![panel], key);
-        budget.admit(scene.peak_bytes())?;
+        budget.admit(scene.svg_bytes())?;
+        Ok(scene)
+    }
+
+    /// The same, if there is the memory to render it too.
+    pub(crate) fn for_png(map: &Map, answer: &Answer) -> Result<Scene> {
+        let scene = Scene::new(map, answer)?;
+        Budget::new(map.max_memory).admit(scene.png_bytes())?;
         Ok(scene)
     }
 }

@@ -128,11 +128,16 @@ impl Scene {
         self.size.map(|side| (side * self.frame.zoom()).ceil() as usize)
     }
 
-    /// What writing either format may take. Most of a drawing is paths, and the outline that the
-    /// rasteriser makes of a path is many times the size of its text.
-    pub(super) fn peak_bytes(&self) -> u64 {
+    /// The memory that writing the SVG may take.
+    pub(super) fn svg_bytes(&self) -> u64 {
         let tiles = self.grounds.len() * self.frame.rows * self.frame.cols;
-        let [width, height] = self.pixels();
-        12 * (tiles + width * height) as u64 + 40 * self.drawing.as_str().len() as u64
+        24 * tiles as u64 + 2 * self.drawing.as_str().len() as u64
+    }
+
+    /// Most of a drawing is paths, and the outline that the rasteriser makes of a path is many
+    /// times the size of its text.
+    pub(super) fn png_bytes(&self) -> u64 {
+        let [width, height] = self.pixels().map(|side| side as u64);
+        16 * width * height + 40 * self.drawing.as_str().len() as u64
     }
 }

@@ -21,6 +21,8 @@ const FEW_ROUTES: usize = 24;
 const FEW_SAMPLES: usize = 6;
 /// With the colours, whose count shares no factor with theirs, these make 40 looks.
 const DASHES: [&[f32]; 5] = [&[], &[3.0, 2.0], &[0.05, 1.8], &[4.0, 1.8, 0.05, 1.8], &[1.0, 2.0]];
+/// Bends fewer points apart than this cannot be seen apart.
+const FINEST: f32 = 0.75;
 const BADGE: f32 = 8.5;
 
 /// A route of a list.
@@ -64,6 +66,16 @@ pub(super) fn draw(panel: &mut Panel, key: &mut Key, answer: &Answer) {
         Body::Count(_) => crowd(panel, key, &lines[..lines.len().min(MOST_SAMPLES)], "samples"),
         _ => {}
     }
+}
+
+/// The memory that drawing them may take: a little for each bend, and text for those far enough
+/// apart to be kept.
+pub(super) fn bytes(answer: &Answer, frame: Frame) -> u64 {
+    let of_line = |cells: &&[Cell]| {
+        let bends = bends(cells).count() as u64;
+        16 * bends + 128 * bends.min((2.0 * cells.len() as f32 * frame.cell() / FINEST) as u64)
+    };
+    answer.lines().iter().take(MOST_ROUTES).map(of_line).sum()
 }
 
 fn one(panel: &mut Panel, key: &mut Key, cells: &[Cell]) {
@@ -115,11 +127,12 @@ fn few(panel: &mut Panel, key: &mut Key, entries: &[Entry]) {
     let beside = |(entry, &lane): (&Entry, _)| shifted(&line(frame, entry.cells), shift(lane));
     let lines: Vec<_> = entries.iter().zip(&lanes).map(beside).collect();
 
-    // With all the casings beneath, a route shows between the dashes of another on the same cells.
+    // With all casings and solid lines beneath, a route shows between the dashes of another on
+    // the same cells.
     panel.svg.lines(&lines, casing(width));
-    for (place, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
-        panel.svg.lines([line], look(place, width));
-    }
+    let mut order: Vec<_> = (0..lines.len()).filter(|&place| !lines[place].is_empty()).collect();
+    order.sort_by_key(|&place| !look(place, width).dashes.is_empty());
+    order.into_iter().for_each(|place| panel.svg.lines([&lines[place]], look(place, width)));
     for (place, at) in badge_places(&lines) {
         badge(&mut panel.svg, at, place);
     }
@@ -136,7 +149,7 @@ fn few(panel: &mut Panel, key: &mut Key, entries: &[Entry]) {
 
 /// Faint, so that the ways that most of them take stand out.
 fn crowd(panel: &mut Panel, key: &mut Key, routes: &[&[Cell]], label: &str) {
-    let opacity = (1.2 / (routes.len() as f32).sqrt()).clamp(0.12, 0.6);
+    let opacity = (1.2 / (routes.len() as f32).sqrt()).clamp(0.16, 0.6);
     let stroke = Stroke::new(ROUTE, 0.7 * width(panel.frame)).faint(opacity);
     routes.iter().for_each(|cells| panel.svg.lines([line(panel.frame, cells)], stroke));
     key.marks
@@ -246,7 +259,7 @@ fn shifted(line: &[Point], shift: f32) -> Vec<Point> {
 fn line(frame: Frame, cells: &[Cell]) -> Vec<Point> {
     let corners = cells.first().copied().into_iter().chain(bends(cells));
     let mut line: Vec<_> = corners.map(|cell| frame.centre(cell)).collect();
-    line.dedup_by(|next, kept| distance(*next, *kept) < 0.75);
+    line.dedup_by(|next, kept| distance(*next, *kept) < FINEST);
     line.extend(cells.last().map(|&cell| frame.centre(cell)));
     line
 }

@@ -69,7 +69,7 @@ fn zones_that_touch_differ_in_colour() {
 
 #[test]
 fn panels_stand_apart_on_the_page() {
-    for (count, across) in [(2, 2), (3, 3), (6, 3)] {
+    for (count, across) in [(2, 2), (3, 3), (4, 2), (6, 3)] {
         let named =
             |layer| Panel { name: Some(format!("layer {layer}")), ..open_panel(10, 10, count) };
         let caption = Caption { title: String::new(), detail: String::new() };

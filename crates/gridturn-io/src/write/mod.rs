@@ -77,7 +77,7 @@ fn write(path: &Path, map: &Map, answer: &Answer) -> Result<()> {
         }
         #[cfg(feature = "draw")]
         Format::Png => {
-            Scene::new(map, answer).and_then(|scene| target.write(|out| scene.write_png(out)))
+            Scene::for_png(map, answer).and_then(|scene| target.write(|out| scene.write_png(out)))
         }
     }
 }
