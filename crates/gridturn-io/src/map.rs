@@ -139,7 +139,7 @@ impl Map {
     }
 
     /// The red, green and blue of each cell, where the map's file has a palette.
-    #[cfg(feature = "draw")]
+    #[cfg_attr(not(feature = "draw"), allow(dead_code))]
     pub(crate) fn palette(&self) -> Option<impl Fn(Cell) -> [u8; 3] + Copy + '_> {
         let classes = self.classes.as_ref().filter(|classes| !classes.colours.is_empty())?;
         Some(|cell| classes.colour(cell).unwrap_or_default())
