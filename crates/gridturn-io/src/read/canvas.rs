@@ -153,8 +153,20 @@ impl<'a> Canvas<'a> {
 
     /// Pushes the next numbers of a row, and ends it if it then has `cols`.
     #[inline]
-    pub fn part_of_row(&mut self, numbers: &[f64], cols: usize) -> Result<()> {
-        numbers.iter().try_for_each(|&number| self.push(Value::Number(number)))?;
+    pub fn part_of_row(&mut self, mut numbers: &[f64], cols: usize) -> Result<()> {
+        while let Some(&number) = numbers.split_off_first() {
+            let had = self.weights.len();
+            self.push(Value::Number(number))?;
+            if self.weights.len() > had && self.hidden.is_empty() && self.classes.is_none() {
+                // The weights that follow a weight go in at once, as far as there is room.
+                let room = numbers.len().min(self.layers.capacity() - self.layers.len());
+                let run;
+                (run, numbers) = numbers.split_at(self.meanings.leading_weights(&numbers[..room]));
+                // `abs` takes the sign off -0.
+                self.weights.extend(run.iter().map(|weight| weight.abs()));
+                self.layers.resize(self.weights.len(), Layer::Open);
+            }
+        }
         if self.cell().col == cols { self.end_row() } else { Ok(()) }
     }
 

@@ -141,6 +141,18 @@ impl Meanings {
         self.entry(value).is_some() || self.is_nodata(value)
     }
 
+    /// How many of the first numbers are weights as they stand, as most of a raster's are.
+    pub fn leading_weights(&self, numbers: &[f64]) -> usize {
+        let has_legend = self.keys > 0 || self.other.is_some();
+        if self.convention != Convention::Raster || !self.weights() || has_legend {
+            return 0;
+        }
+        let is_weight = |&&number: &&f64| {
+            (0.0..f64::INFINITY).contains(&number) && !self.is_nodata(Value::Number(number))
+        };
+        numbers.iter().take_while(is_weight).count()
+    }
+
     pub fn knows(&self, value: Value) -> bool {
         self.find(value).is_some()
     }
