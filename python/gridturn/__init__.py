@@ -13,6 +13,7 @@ route, a field of costs, a corridor, a count of routes, a sample of them or a ch
 from ._load import load
 from ._native import Check, Corridor, Grid, Overlay, Route, Router, __version__
 from ._records import Georef, MapWarning, NoRoute, Stats, Violation
+from ._routes import Routes
 
 __all__ = [
     "Check",
@@ -24,6 +25,7 @@ __all__ = [
     "Overlay",
     "Route",
     "Router",
+    "Routes",
     "Stats",
     "Violation",
     "__version__",

@@ -103,12 +103,12 @@ def layers(
     return found
 
 
-def numbers(nodata: Any) -> list[float]:
-    """A `nodata` argument as a list."""
-    if nodata is None:
+def numbers(value: Any, name: str = "nodata") -> list[float]:
+    """An argument that is one number or several, as a list."""
+    if value is None:
         return []
-    several = isinstance(nodata, Iterable) and not isinstance(nodata, str | np.ndarray)
-    return floats("nodata", nodata if several else np.ravel(nodata))
+    several = isinstance(value, Iterable) and not isinstance(value, str | np.ndarray)
+    return floats(name, value if several else np.ravel(value))
 
 
 def chosen(cells: object, shape: tuple[int, int]) -> object:

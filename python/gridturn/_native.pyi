@@ -6,9 +6,23 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Self
 
+from ._load import Zones
 from ._records import Georef, Stats, Violation
+from ._routes import Routes
 
-__all__ = ["Check", "Corridor", "Grid", "Overlay", "Route", "Router", "__version__", "load", "run"]
+__all__ = [
+    "Check",
+    "Corridor",
+    "Grid",
+    "Overlay",
+    "Route",
+    "Router",
+    "__version__",
+    "draw_routes",
+    "load",
+    "run",
+    "save_routes",
+]
 __version__: str
 
 _Int: TypeAlias = int | np.integer[Any]
@@ -36,6 +50,7 @@ class Grid:
         goals: _Positions | None = None,
         cell_size: float | None = None,
         georef: Georef | None = None,
+        zones: Zones | None = None,
     ) -> Self: ...
     @property
     def shape(self) -> tuple[int, int]: ...
@@ -62,6 +77,7 @@ class Grid:
     def to_world(
         self, cells: NDArray[np.integer[Any]] | Iterable[_Position]
     ) -> NDArray[np.float64] | Any: ...
+    def load_ends(self, path: _Path, *, world: bool = False) -> list[_Pose]: ...
     def save(self, path: _Path) -> None: ...
     def _repr_svg_(self) -> str: ...
     def __eq__(self, value: object, /) -> bool: ...
@@ -88,8 +104,8 @@ class Router:
     def headings(self) -> list[str]: ...
     def route(
         self,
-        start: _Positions | None = None,
-        to: _Positions | None = None,
+        start: _Cells | None = None,
+        to: _Cells | None = None,
         *,
         via: _Positions | None = None,
         closest: bool = False,
@@ -105,12 +121,12 @@ class Router:
         algorithm: _Algorithm = "auto",
         threads: _Int | None = None,
         progress: _Progress | None = None,
-    ) -> list[Route | None]: ...
+    ) -> Routes[Route | None]: ...
     def field(
         self,
         *,
-        to: _Positions | None = None,
-        start: _Positions | None = None,
+        to: _Cells | None = None,
+        start: _Cells | None = None,
         by_heading: bool = False,
         max_cost: float | None = None,
         dtype: DTypeLike | None = None,
@@ -119,8 +135,8 @@ class Router:
     def fields(
         self,
         *,
-        to: _Positions | None = None,
-        start: _Positions | None = None,
+        to: _Cells | None = None,
+        start: _Cells | None = None,
         by_heading: bool = False,
         max_cost: float | None = None,
         dtype: DTypeLike | None = None,
@@ -146,11 +162,11 @@ class Router:
         cheapest: bool = False,
         seed: _Int | None = None,
         progress: _Progress | None = None,
-    ) -> list[Route]: ...
+    ) -> Routes[Route]: ...
     def corridor(
         self,
-        start: _Positions | None = None,
-        to: _Positions | None = None,
+        start: _Cells | None = None,
+        to: _Cells | None = None,
         *,
         via: _Positions | None = None,
         within: float | str | None = None,
@@ -158,9 +174,9 @@ class Router:
     ) -> Corridor: ...
     def check(
         self,
-        route: Route | _Positions,
-        start: _Positions | None = None,
-        to: _Positions | None = None,
+        route: Route | _Positions | _Path,
+        start: _Cells | None = None,
+        to: _Cells | None = None,
         *,
         via: _Positions | None = None,
     ) -> Check: ...
@@ -201,7 +217,7 @@ class Route:
     def crossing(self) -> tuple[int, int] | None: ...
     @property
     def stats(self) -> Stats: ...
-    def save(self, path: _Path) -> None: ...
+    def save(self, path: _Path, *, lonlat: bool = False, bends: bool = False) -> None: ...
     def _repr_svg_(self) -> str: ...
     def __eq__(self, value: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -218,7 +234,9 @@ class Corridor:
     def mask(self) -> NDArray[np.bool_]: ...
     @property
     def stats(self) -> Stats: ...
-    def save(self, path: _Path) -> None: ...
+    def save(
+        self, path: _Path, *, contours: ArrayLike | None = None, lonlat: bool = False
+    ) -> None: ...
     def _repr_svg_(self) -> str: ...
 
 @final
@@ -239,7 +257,9 @@ class Check:
 
 @final
 class Overlay:
-    def save(self, path: _Path) -> None: ...
+    def save(
+        self, path: _Path, *, contours: ArrayLike | None = None, lonlat: bool = False
+    ) -> None: ...
     def _repr_svg_(self) -> str: ...
 
 def load(
@@ -256,5 +276,8 @@ def load(
     tile_layer: str | None,
     wall_property: str | None,
     max_memory: int | None,
+    zones: Zones | None,
 ) -> tuple[Grid, list[str]]: ...
+def save_routes(list: object, path: _Path, lonlat: bool, bends: bool) -> None: ...
+def draw_routes(list: object) -> str: ...
 def run(args: Sequence[str]) -> int: ...

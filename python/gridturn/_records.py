@@ -28,7 +28,7 @@ class NoRoute(Exception):
 
 
 class MapWarning(UserWarning):
-    """A map was read, but lines were skipped or another reading is possible."""
+    """A file was read or written, but something was skipped, guessed or left out."""
 
     __module__ = "gridturn"
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use gridturn::{Grid, Reason, Router, Stats};
-use gridturn_io::{Answer, Coordinates, Kind, Map};
+use gridturn_io::{Answer, Coordinates, Kind, Map, SaveOptions};
 
 use crate::args::{Common, EndArgs, Ends, Files, MapFile, PrintArgs};
 use crate::view::{self, Scene, Screen};
@@ -22,6 +22,8 @@ pub struct Job {
     print: PrintArgs,
     inputs: Vec<PathBuf>,
     outputs: Vec<PathBuf>,
+    options: SaveOptions,
+    kind: Kind,
 }
 
 /// An answer in each of the forms that the user may have asked for.
@@ -49,27 +51,47 @@ impl Job {
             |path| gridturn_io::load(path, &options),
             |bytes, name| gridturn_io::read(bytes, name, &options),
         )?;
+        let read = map.notes().len();
         console::notes(map.notes());
+        let map = args.zones.paint(map)?;
+        console::notes(&map.notes()[read..]);
         let budget = args.map.budget(bytes_held(map.grid()));
         let router = Router::new(map.grid().clone(), rules)?.with_max_memory(budget);
         let named = [Some(file.path.as_path()), other, args.rules.rules.as_deref()];
-        let mut inputs = map.sources().to_vec();
-        inputs.extend(named.into_iter().flatten().map(|path| input::file(path).to_owned()));
+        let inputs = named.into_iter().flatten().map(|path| input::file(path).to_owned()).collect();
         let (coordinates, print) = (args.map.coordinates(), args.print);
-        Ok(Job { map, router, coordinates, budget, print, inputs, outputs: Vec::new() })
+        let (outputs, options, kind) = (Vec::new(), SaveOptions::new(), Kind::Map);
+        Ok(Job { map, router, coordinates, budget, print, inputs, outputs, options, kind })
     }
 
     /// Takes on the `-o` files. One that cannot be written is refused now, before the work.
     pub fn writing(mut self, files: &Files, kind: Kind) -> Result<Job> {
-        for path in &files.paths {
-            interrupt::deferred(|| gridturn_io::check_output(path, kind, &self.inputs))?;
-        }
-        self.outputs.clone_from(&files.paths);
+        (self.outputs, self.kind) = (files.paths.clone(), kind);
+        self.options = files.options().inputs(&self.inputs);
+        self.check_outputs(&self.options)?;
+        console::notes(&files.idle_flags());
         Ok(self)
     }
 
     pub fn ends(&self, args: &EndArgs, via: &[String]) -> Result<Ends> {
-        args.resolve(via, &self.map, self.coordinates)
+        if args.files().next().is_some() {
+            self.check_outputs(&self.options.clone().inputs(args.files()))?;
+        }
+        args.resolve(via, self)
+    }
+
+    fn check_outputs(&self, options: &SaveOptions) -> Result<()> {
+        let check = |path| gridturn_io::check_output_with(path, &self.map, self.kind, options);
+        Ok(self.outputs.iter().try_for_each(|path| interrupt::deferred(|| check(path)))?)
+    }
+
+    /// Writes the `-o` files.
+    pub fn save(&self, answer: &Answer) -> Result<()> {
+        for path in &self.outputs {
+            let save = || gridturn_io::save_with(path, &self.map, answer, &self.options);
+            console::notes(&interrupt::deferred(save)?);
+        }
+        Ok(())
     }
 
     /// Writes the files, and then prints, so that a reader of the output finds them there.
@@ -81,9 +103,7 @@ impl Job {
         if let Some(stats) = stats {
             answer = answer.with_stats(stats, time);
         }
-        for path in &self.outputs {
-            interrupt::deferred(|| gridturn_io::save(path, &self.map, &answer))?;
-        }
+        self.save(&answer)?;
         let effort = stats.map(|stats| format!("{stats} in {time:.1?}"));
         if self.print.json {
             console::print(|out| gridturn_io::write_json(out, &answer))?;

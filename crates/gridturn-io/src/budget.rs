@@ -1,9 +1,12 @@
 //! Allocation that respects the memory budget and fails with an error.
 
 use std::cell::Cell;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+
+use bytesize::ByteSize;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Advice, Message, message};
@@ -107,9 +110,6 @@ impl Budget {
     }
 }
 
-fn size(bytes: u64) -> String {
-    match [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")].iter().find(|(unit, _)| bytes as f64 >= *unit) {
-        Some((unit, name)) => format!("{:.1} {name}", bytes as f64 / unit),
-        None => format!("{bytes} bytes"),
-    }
+fn size(bytes: u64) -> impl Display {
+    ByteSize(bytes).display().si()
 }

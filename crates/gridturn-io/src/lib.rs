@@ -8,9 +8,16 @@
 //! # Ok::<(), gridturn_io::Error>(())
 //! ```
 
+// Much of an answer is read only by the pictures and the writers.
+#![cfg_attr(
+    not(all(feature = "crs", feature = "draw", feature = "geotiff", feature = "save")),
+    allow(dead_code, unused)
+)]
+
 mod answer;
 mod budget;
 mod classes;
+mod crs;
 #[cfg(feature = "draw")]
 mod draw;
 mod error;
@@ -19,7 +26,9 @@ mod map;
 mod memory;
 mod message;
 mod read;
+mod world;
 mod write;
+mod zone;
 
 pub use answer::Answer;
 #[doc(hidden)]
@@ -34,7 +43,11 @@ pub use map::{Coordinates, Map};
 pub use memory::available_memory;
 pub use message::Advice;
 pub use read::{
-    Cells, Format, Legend, QueryFile, QueryLine, ReadOptions, RouteFile, Separator, Unknown, load,
-    load_queries, load_route, load_rules, read, read_queries, read_route, read_rules,
+    Cells, EndFile, Format, Legend, QueryFile, QueryLine, ReadOptions, RouteFile, Separator,
+    Unknown, load, load_ends, load_queries, load_route, load_rules, read, read_ends, read_queries,
+    read_route, read_rules,
 };
-pub use write::{Kind, check_output, save, write_json};
+pub use write::write_json;
+#[cfg(feature = "save")]
+pub use write::{Kind, SaveOptions, check_output, check_output_with, save, save_with};
+pub use zone::Paint;

@@ -151,6 +151,12 @@ impl Map {
         Ok(Map { grid: self.grid.with_cell_size(place.cell_size().0)?, georef, ..self })
     }
 
+    /// The same map with other cells, and with more to say.
+    pub(crate) fn repainted(mut self, grid: Grid, notes: Vec<Message>) -> Map {
+        let messages = [std::mem::take(&mut self.messages), notes].concat();
+        Map { grid, ..self }.with_notes(messages)
+    }
+
     pub(crate) fn with_notes(self, messages: Vec<Message>) -> Map {
         let notes = messages.iter().map(|note| note.worded(Advice::flag)).collect();
         Map { notes, messages, ..self }

@@ -10,6 +10,7 @@ use pyo3::types::{PyString, PyType};
 
 use crate::arrays::{copied, mask_of};
 use crate::error::OrRaise;
+use crate::files;
 use crate::grid::Grid;
 use crate::position::{Cells, Trip, cell_array, real};
 use crate::records::{Recipe, Stats, restore};
@@ -84,8 +85,19 @@ impl Corridor {
     }
 
     /// Writes the corridor as .json, .csv, .npy, .asc or .tif, or a picture as .png or .svg.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        self.grid.get().write(py, &path, Kind::Corridor, &self.answer()?)
+    ///
+    /// A .geojson file holds the area within each of the costs `contours`, in the map's coordinates
+    /// or with `lonlat` in longitude and latitude.
+    #[pyo3(signature = (path, *, contours=None, lonlat=false))]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        contours: Option<&Bound<'_, PyAny>>,
+        lonlat: bool,
+    ) -> PyResult<()> {
+        let options = files::contours(contours, lonlat)?;
+        self.grid.get().write_with(py, &path, Kind::Corridor, &self.answer()?, options)
     }
 
     fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {

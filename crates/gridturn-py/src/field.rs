@@ -11,6 +11,7 @@ use pyo3::types::PyType;
 
 use crate::arrays::{coercion, shaped};
 use crate::error::{OrRaise, wrong_value};
+use crate::files;
 use crate::grid::Grid;
 use crate::position::{Positions, Real};
 use crate::records::{Recipe, restore};
@@ -133,9 +134,20 @@ impl Overlay {
 #[pymethods]
 impl Overlay {
     /// Writes the field as .json, .csv, .npy, .asc or .tif, or a picture as .png or .svg.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+    ///
+    /// A .geojson file holds the area within each of the costs `contours`, in the map's coordinates
+    /// or with `lonlat` in longitude and latitude.
+    #[pyo3(signature = (path, *, contours=None, lonlat=false))]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        contours: Option<&Bound<'_, PyAny>>,
+        lonlat: bool,
+    ) -> PyResult<()> {
+        let options = files::contours(contours, lonlat)?;
         let kind = if self.costs.bind(py).ndim() > 2 { Kind::LayeredField } else { Kind::Field };
-        self.with_answer(py, |grid, answer| grid.write(py, &path, kind, answer))
+        self.with_answer(py, |grid, answer| grid.write_with(py, &path, kind, answer, options))
     }
 
     fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf, absolute};
 use std::sync::Mutex;
 
 use gridturn::Cell;
-use gridturn_io::{Answer, Kind, Map};
+use gridturn_io::{Answer, Kind, Map, SaveOptions};
 use numpy::{PyArrayDyn, PyReadonlyArray2};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
@@ -15,7 +15,8 @@ use pyo3::types::{PyDict, PyType};
 use crate::arrays::{by_cell, coercion, copied, room_for, shaped};
 use crate::engine::lock;
 use crate::error::{OrRaise, detached};
-use crate::position::{Cells, Positions, Real, heading, pairs, whole};
+use crate::files;
+use crate::position::{Cells, Position, Positions, Real, heading, pairs, whole};
 use crate::records::{Georef, Recipe, construct, restore};
 
 type Any<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
@@ -25,7 +26,8 @@ type Any<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 /// Walls come from `blocked` (true is a wall), `passable` (true is open), infinite `weights`,
 /// weights equal to `nodata` (a number or several, NaN too) and the mask of any masked array.
 /// `no_turn` forbids turning, and `one_way` maps a heading to the cells that flow that way.
-/// `starts` and `goals` mark the ends that a question uses where it names none.
+/// `starts` and `goals` mark the ends that a question uses where it names none. `zones` are painted
+/// over all that, as in `load`.
 ///
 /// >>> gt.Grid(blocked=[[0, 1, 0], [0, 0, 0]])
 /// <Grid 2×3>
@@ -120,16 +122,34 @@ impl Grid {
     }
 
     pub fn write(&self, py: Python<'_>, path: &Path, kind: Kind, answer: &Answer) -> PyResult<()> {
+        self.write_with(py, path, kind, answer, SaveOptions::new())
+    }
+
+    pub fn write_with(
+        &self,
+        py: Python<'_>,
+        path: &Path,
+        kind: Kind,
+        answer: &Answer,
+        options: SaveOptions,
+    ) -> PyResult<()> {
         let write = || {
-            gridturn_io::check_output(path, kind, &self.sources)?;
-            let save = |map: &Map, answer: &Answer| gridturn_io::save(path, map, answer);
+            let options = options.inputs(&self.sources);
+            gridturn_io::check_output_with(path, &self.map(), kind, &options)?;
+            let save =
+                |map: &Map, answer: &Answer| gridturn_io::save_with(path, map, answer, &options);
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
             match extension == "png" || extension == "svg" {
                 true => self.pictured(answer, save),
                 false => save(&self.map(), answer),
             }
         };
-        detached(py, write)?.or_raise()
+        files::warn(py, &detached(py, write)?.or_raise()?)
+    }
+
+    /// Whether the two are of one size and in one place.
+    pub fn lies_as(&self, other: &Grid) -> bool {
+        self.shape() == other.shape() && self.georef == other.georef
     }
 
     /// A copy for a router with these rules.
@@ -151,7 +171,7 @@ impl Grid {
         draw(&map, &answer.clone().with_router(&router))
     }
 
-    fn map(&self) -> Map {
+    pub fn map(&self) -> Map {
         Map::new(self.snapshot(), self.georef.clone()).with_classes(self.classes.clone())
     }
 
@@ -170,7 +190,7 @@ impl Grid {
     #[new]
     #[pyo3(signature = (
         shape=None, *, blocked=None, passable=None, weights=None, nodata=None, no_turn=None,
-        one_way=None, starts=None, goals=None, cell_size=None, georef=None,
+        one_way=None, starts=None, goals=None, cell_size=None, georef=None, zones=None,
     ))]
     #[allow(clippy::too_many_arguments)]
     fn new<'py>(
@@ -186,6 +206,7 @@ impl Grid {
         goals: Option<Cells>,
         cell_size: Option<Real>,
         georef: Option<Georef>,
+        zones: Any<'_, 'py>,
     ) -> PyResult<Grid> {
         let arrays = (shape, blocked, passable, weights, nodata, no_turn, one_way);
         let layers: Layers = coercion(py)?.call_method1("layers", arrays)?.extract()?;
@@ -195,7 +216,9 @@ impl Grid {
         let grid = (layers.build()?)
             .with_markers(&starts.unwrap_or_default().0, &goals.unwrap_or_default().0)
             .and_then(|grid| grid.with_cell_size(cell_size.unwrap_or(1.0)));
-        Ok(Grid::from(&Map::new(grid.or_raise()?, georef)))
+        let map = files::with_zones(Map::new(grid.or_raise()?, georef), zones)?;
+        files::warn(py, map.notes())?;
+        Ok(Grid::from(&map))
     }
 
     /// The numbers of rows and columns.
@@ -289,6 +312,16 @@ impl Grid {
         let mut points = room_for(2 * cells.poses.len())?;
         points.extend(cells.poses.iter().flat_map(|at| <[f64; 2]>::from(georef.to_world(at.cell))));
         Ok(shaped(py, points, &[cells.poses.len(), 2])?.into_any())
+    }
+
+    /// The positions in a file of GeoJSON points, or in a CSV with `row,col` or `lon,lat`, or with
+    /// `x,y` where `world` is true.
+    #[pyo3(signature = (path, *, world=false))]
+    fn load_ends(&self, py: Python<'_>, path: PathBuf, world: bool) -> PyResult<Vec<Position>> {
+        let read = || gridturn_io::load_ends(path, &self.map(), files::coordinates(world));
+        let file = detached(py, read)?.or_raise()?;
+        files::warn(py, file.notes())?;
+        Ok(file.ends().iter().copied().map(Position).collect())
     }
 
     /// Writes a picture of the map, as .png or .svg.

@@ -9,6 +9,7 @@ mod corridor;
 mod engine;
 mod error;
 mod field;
+mod files;
 mod grid;
 mod load;
 mod position;
@@ -32,6 +33,9 @@ mod _native {
         check::Check, corridor::Corridor, field::Overlay, grid::Grid, load::load, route::Route,
         router::Router,
     };
+
+    #[pymodule_export]
+    use crate::files::{draw_routes, save_routes};
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]

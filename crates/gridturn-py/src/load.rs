@@ -29,6 +29,7 @@ pub fn load(
     tile_layer: Option<&str>,
     wall_property: Option<&str>,
     max_memory: Option<&Bound<'_, PyAny>>,
+    zones: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<(Grid, Vec<String>)> {
     let nodata: Vec<f64> = coercion(py)?.call_method1("numbers", (nodata,))?.extract()?;
     let mut options = nodata.into_iter().fold(ReadOptions::new(), ReadOptions::nodata);
@@ -58,5 +59,6 @@ pub fn load(
         options = options.max_memory(whole(bytes, "max_memory")?);
     }
     let map = detached(py, || gridturn_io::load(path, &options))?.or_raise()?;
+    let map = crate::files::with_zones(map, zones)?;
     Ok((Grid::from(&map), map.notes_worded(keyword)))
 }

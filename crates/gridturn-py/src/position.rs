@@ -6,7 +6,7 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PySet, PyString, PyTuple};
 
-use crate::arrays::{room_for, shaped};
+use crate::arrays::{coercion, room_for, shaped};
 use crate::error::{OrRaise, wrong_type, wrong_value};
 
 const POSITION: &str = "a position is (row, col) or (row, col, heading)";
@@ -131,6 +131,43 @@ impl<'py> FromPyObject<'_, 'py> for Positions {
     }
 }
 
+/// Starts or goals: positions, or a bool mask, which keeps its shape until the map is known.
+pub struct Ends(Positions, Option<(usize, usize)>);
+
+impl Ends {
+    pub fn on(self, shape: impl FnOnce() -> (usize, usize)) -> PyResult<Positions> {
+        match self.1.map(|mask| (mask, shape())) {
+            Some((mask, grid)) if mask != grid => Err(PyValueError::new_err(format!(
+                "the shapes differ: the mask is {mask:?} and the grid is {grid:?}"
+            ))),
+            _ => Ok(self.0),
+        }
+    }
+}
+
+impl<'py> FromPyObject<'_, 'py> for Ends {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Ends> {
+        // Asking for an array would import numpy, which a plain position has no need of.
+        let array =
+            (!value.is_instance_of::<PyTuple>()).then(|| value.cast::<PyUntypedArray>().ok());
+        match array
+            .flatten()
+            .filter(|array| array.dtype().kind() == b'b')
+            .as_ref()
+            .map(|it| it.shape())
+        {
+            Some(&[rows, cols]) => {
+                let cells =
+                    coercion(value.py())?.call_method1("chosen", (&*value, (rows, cols)))?;
+                Ok(Ends(cells.extract()?, Some((rows, cols))))
+            }
+            _ => Ok(Ends(value.extract()?, None)),
+        }
+    }
+}
+
 /// Positions without headings. To Python they are an `(n, 2)` array.
 #[derive(Clone, Default)]
 pub struct Cells(pub Vec<Cell>);
@@ -207,6 +244,10 @@ impl Trip {
             }
         }
         self
+    }
+
+    pub fn via(self, via: Cells) -> Trip {
+        Trip { via, ..self }
     }
 
     pub fn query(&self) -> Query {

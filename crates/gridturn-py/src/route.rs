@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use gridturn::{Action, Cell, Pose};
-use gridturn_io::{Answer, Kind, RouteData};
+use gridturn_io::{Answer, Kind, RouteData, SaveOptions};
 use numpy::PyArrayDyn;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -87,7 +87,15 @@ impl Route {
         (self.path(), self.cost().to_bits(), self.start().0, self.goal().0)
     }
 
+    pub fn grid(&self) -> &Grid {
+        self.grid.get()
+    }
+
     fn answer(&self) -> PyResult<Answer<'_>> {
+        self.data().map(Answer::route)
+    }
+
+    pub fn data(&self) -> PyResult<RouteData<'_>> {
         let actions = self.actions().into_iter().map(|order| order.0).collect();
         let data = RouteData::new(
             self.path(),
@@ -97,7 +105,7 @@ impl Route {
             self.cost_of_turns(),
         );
         let data = data.or_raise()?.with_ends(self.start().0, self.goal().0);
-        Ok(Answer::route(data.with_via(&self.waypoints().0).with_reached(self.reached())))
+        Ok(data.with_via(&self.waypoints().0).with_reached(self.reached()))
     }
 }
 
@@ -188,8 +196,13 @@ impl Route {
     }
 
     /// Writes the route as .json, .csv or .geojson, or a picture of it as .png or .svg.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        self.grid.get().write(py, &path, Kind::Route, &self.answer()?)
+    ///
+    /// GeoJSON is in the map's coordinates, or with `lonlat` in longitude and latitude. With `bends`
+    /// only the bends are vertices, and each is a point too.
+    #[pyo3(signature = (path, *, lonlat=false, bends=false))]
+    fn save(&self, py: Python<'_>, path: PathBuf, lonlat: bool, bends: bool) -> PyResult<()> {
+        let options = SaveOptions::new().lonlat(lonlat).bends(bends);
+        self.grid().write_with(py, &path, Kind::Route, &self.answer()?, options)
     }
 
     fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {

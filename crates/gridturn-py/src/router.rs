@@ -5,10 +5,11 @@
 use std::path::PathBuf;
 
 use gridturn::{Batch, Cell, CountQuery, Error, Margin, Query, Rules};
+use gridturn_io::Coordinates;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyInt};
+use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
 
 use crate::arrays::coercion;
 use crate::check::Check;
@@ -16,8 +17,9 @@ use crate::corridor::{Corridor, Within};
 use crate::engine::Engine;
 use crate::error::{Failure, OrRaise, detached, wrong_type};
 use crate::field::{self, Overlay, Request};
+use crate::files;
 use crate::grid::Grid;
-use crate::position::{Cells, Position, Positions, Real, Trip, whole};
+use crate::position::{Cells, Ends, Position, Positions, Real, Trip, whole};
 use crate::records::{Recipe, construct};
 use crate::route::Route;
 use crate::rules::{self, Modulus};
@@ -32,9 +34,10 @@ type Any<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 /// end_turns, clearance, clearance_distance and minimize, and the defaults start, to and modulus.
 /// `max_memory` is the budget in bytes, by default what the process could still take.
 ///
-/// A position is (row, col) or (row, col, heading). An end that is left out is the grid's markers,
-/// else the rules' default, else the top-left or the bottom-right cell. `progress(done, total)` is
-/// called during long work, and stops it by raising. Several threads may share a router.
+/// A position is (row, col) or (row, col, heading), and a bool mask will do for several ends. An end
+/// that is left out is the grid's markers, else the rules' default, else the top-left or the
+/// bottom-right cell. `progress(done, total)` is called during long work, and stops it by raising.
+/// Several threads may share a router.
 ///
 /// >>> router = gt.Router(gt.Grid((4, 6)), headings=8, turn_cost={45: 1, 90: 5})
 /// >>> router.route((0, 0), (3, 5)).turns
@@ -106,14 +109,14 @@ impl Router {
     fn route(
         &self,
         py: Python<'_>,
-        start: Option<Positions>,
-        to: Option<Positions>,
+        start: Option<Ends>,
+        to: Option<Ends>,
         via: Option<Cells>,
         closest: bool,
         algorithm: &str,
         progress: Option<Callback>,
     ) -> PyResult<Route> {
-        let query = Trip::new(start, to, via)?.query();
+        let query = self.trip(start, to, via)?.query();
         let query = query.closest(closest).algorithm(algorithm.parse().or_raise()?);
         let route = watched(py, progress, |watch| self.engine.current().route(&query.watch(watch)));
         Ok(Route::new(py, &self.grid, route?))
@@ -127,16 +130,16 @@ impl Router {
     /// >>> router.routes([(0, 0), (0, 0)], [(0, 1), (0, 3)], threads=2)
     /// [<Route from 0,0 to 0,1: cost 1, 1 step, 0 turns>, None]
     #[pyo3(signature = (starts, goals, *, closest=false, algorithm="auto", threads=None, progress=None))]
-    fn routes(
+    fn routes<'py>(
         &self,
-        py: Python<'_>,
+        py: Python<'py>,
         starts: Positions,
         goals: Positions,
         closest: bool,
         algorithm: &str,
         threads: Any<'_, '_>,
         progress: Option<Callback>,
-    ) -> PyResult<Vec<Option<Route>>> {
+    ) -> PyResult<Bound<'py, PyAny>> {
         let query = Query::new().closest(closest).algorithm(algorithm.parse().or_raise()?);
         let pairs = starts.paired_with(goals)?;
         let queries: Vec<_> = pairs.map(|(start, to)| query.clone().from(start).to(to)).collect();
@@ -152,7 +155,8 @@ impl Router {
             }
             Err(error) => Err(error.raised()),
         };
-        results.into_iter().enumerate().map(wrap).collect()
+        let routes: PyResult<Vec<_>> = results.into_iter().enumerate().map(wrap).collect();
+        files::route_list(self.grid.bind(py), routes?)
     }
 
     /// What the cheapest route costs from each cell `to` the goals, or from the `start`s to it.
@@ -167,15 +171,15 @@ impl Router {
     fn field<'py>(
         &self,
         py: Python<'py>,
-        to: Option<Positions>,
-        start: Option<Positions>,
+        to: Option<Ends>,
+        start: Option<Ends>,
         by_heading: bool,
         max_cost: Option<Real>,
         dtype: Any<'_, 'py>,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let router = self.engine.current();
-        let query = field::query(&router, to, start, by_heading, max_cost)?;
+        let query = field::query(&router, self.ends(to)?, self.ends(start)?, by_heading, max_cost)?;
         Request { query, each: false, progress }.answer(py, &router, dtype)
     }
 
@@ -189,8 +193,8 @@ impl Router {
     fn fields<'py>(
         &self,
         py: Python<'py>,
-        to: Option<Positions>,
-        start: Option<Positions>,
+        to: Option<Ends>,
+        start: Option<Ends>,
         by_heading: bool,
         max_cost: Option<Real>,
         dtype: Any<'_, 'py>,
@@ -198,8 +202,8 @@ impl Router {
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let router = self.engine.current();
-        let query =
-            field::query(&router, to, start, by_heading, max_cost)?.threads(thread_count(threads)?);
+        let query = field::query(&router, self.ends(to)?, self.ends(start)?, by_heading, max_cost)?
+            .threads(thread_count(threads)?);
         Request { query, each: true, progress }.answer(py, &router, dtype)
     }
 
@@ -250,22 +254,23 @@ impl Router {
         signature = (start=None, to=None, k=Draws(1), *, cheapest=false, seed=None, progress=None),
         text_signature = "($self, start=None, to=None, k=1, *, cheapest=False, seed=None, progress=None)"
     )]
-    fn sample(
+    fn sample<'py>(
         &self,
-        py: Python<'_>,
+        py: Python<'py>,
         start: Option<Position>,
         to: Option<Position>,
         k: Draws,
         cheapest: bool,
         seed: Any<'_, '_>,
         progress: Option<Callback>,
-    ) -> PyResult<Vec<Route>> {
+    ) -> PyResult<Bound<'py, PyAny>> {
         let fresh = || py.import("secrets")?.call_method1("randbits", (64,))?.extract();
         let seed = seed.map_or_else(fresh, |seed| whole(seed, "seed"))?;
         let routes = watched(py, progress, |watch| {
             self.engine.current().sample(&count_query(start, to, cheapest).watch(watch), k.0, seed)
         })?;
-        Ok(routes.into_iter().map(|route| Route::new(py, &self.grid, route)).collect())
+        let routes = routes.into_iter().map(|route| Route::new(py, &self.grid, route));
+        files::route_list(self.grid.bind(py), routes.collect::<Vec<_>>())
     }
 
     /// The cells on any route that costs at most the best plus `within`: a cost, or such as "2%".
@@ -278,21 +283,22 @@ impl Router {
     fn corridor(
         &self,
         py: Python<'_>,
-        start: Option<Positions>,
-        to: Option<Positions>,
+        start: Option<Ends>,
+        to: Option<Ends>,
         via: Option<Cells>,
         within: Option<Within>,
         progress: Option<Callback>,
     ) -> PyResult<Corridor> {
         let router = self.engine.current();
-        let trip = Trip::new(start, to, via)?.or(router.default_starts(), router.default_goals());
+        let trip = self.trip(start, to, via)?.or(router.default_starts(), router.default_goals());
         let margin = within.map_or(Margin::Cost(0.0), |within| within.0);
         let found =
             watched(py, progress, |watch| router.corridor(&trip.query().watch(watch), margin))?;
         Corridor::new(self.grid.clone_ref(py), &found, trip)
     }
 
-    /// What a route costs, and each rule that it breaks. `route` is a Route or its cells.
+    /// What a route costs, and each rule that it breaks. `route` is a Route, its cells, or the
+    /// path of its JSON, CSV or GeoJSON line.
     ///
     /// Ends and waypoints that are left out are the route's own.
     ///
@@ -302,17 +308,32 @@ impl Router {
     fn check(
         &self,
         route: &Bound<'_, PyAny>,
-        start: Option<Positions>,
-        to: Option<Positions>,
+        start: Option<Ends>,
+        to: Option<Ends>,
         via: Option<Cells>,
     ) -> PyResult<Check> {
-        let py = route.py();
-        let (cells, trip) = match route.cast::<Route>().map(Bound::get) {
-            Ok(route) => {
-                let trip = Trip::new(start, to, via.or_else(|| Some(route.waypoints())))?;
-                (Cells(route.path().to_vec()), trip.or(vec![route.start().0], vec![route.goal().0]))
-            }
-            Err(_) => (route.extract()?, Trip::new(start, to, via)?),
+        let (py, has_via) = (route.py(), via.is_some());
+        let trip = self.trip(start, to, via)?;
+        let (cells, trip) = if let Ok(route) = route.cast::<Route>().map(Bound::get) {
+            let trip = trip.or(vec![route.start().0], vec![route.goal().0]);
+            (Cells(route.path().to_vec()), if has_via { trip } else { trip.via(route.waypoints()) })
+        } else if route.is_instance_of::<PyString>() || route.hasattr("__fspath__")? {
+            let (path, map): (PathBuf, _) = (route.extract()?, self.grid.get().map());
+            let read = || {
+                gridturn_io::load_route(path, &map, Coordinates::Cells)?
+                    .along(self.engine.current().rules().headings())
+            };
+            let file = detached(py, read)?.or_raise()?;
+            files::warn(py, file.notes())?;
+            // A route that only came as close as it could never claimed to end at its goal.
+            let goal = file.goal().filter(|_| file.reached());
+            let trip = trip.or(Vec::from_iter(file.start()), Vec::from_iter(goal));
+            (
+                Cells(file.cells().to_vec()),
+                if has_via { trip } else { trip.via(Cells(file.via().to_vec())) },
+            )
+        } else {
+            (route.extract()?, trip)
         };
         let check = detached(py, || self.engine.current().check(&cells.0, &trip.query()))?;
         Ok(Check::new(self.grid.clone_ref(py), &check.or_raise()?, cells, trip))
@@ -358,6 +379,14 @@ impl Router {
 }
 
 impl Router {
+    fn ends(&self, given: Option<Ends>) -> PyResult<Option<Positions>> {
+        given.map(|ends| ends.on(|| self.grid.get().shape())).transpose()
+    }
+
+    fn trip(&self, start: Option<Ends>, to: Option<Ends>, via: Option<Cells>) -> PyResult<Trip> {
+        Trip::new(self.ends(start)?, self.ends(to)?, via)
+    }
+
     fn edit(
         &self,
         cells: &Bound<'_, PyAny>,

@@ -1,9 +1,13 @@
 //! The flags that name starts, goals and waypoints.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use gridturn::{Cell, Pose, Query, Router};
-use gridturn_io::{Coordinates, Map};
+
+use crate::job::Job;
+use crate::{console, input};
 
 pub const ONE_START: &str = "The start, as ROW,COL or ROW,COL,HEADING \
     (default: the map's S, else the rules' start, else the top left)";
@@ -28,6 +32,12 @@ pub struct EndArgs {
     /// (default: each G or E on the map, else the rules' goal, else the bottom right)
     #[arg(long, value_name = "POSE", allow_hyphen_values = true)]
     to: Vec<String>,
+    /// Take starts from a file: GeoJSON points, or a CSV with row,col, x,y or lon,lat
+    #[arg(long, value_name = "FILE")]
+    from_file: Vec<PathBuf>,
+    /// Take goals from a file
+    #[arg(long, value_name = "FILE")]
+    to_file: Vec<PathBuf>,
 }
 
 /// The ends and waypoints of a question.
@@ -39,17 +49,39 @@ pub struct Ends {
 }
 
 impl EndArgs {
+    /// The files that ends are read from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.from_file.iter().chain(&self.to_file).map(|path| input::file(path))
+    }
+
     /// Places the ends, and the waypoints `via`, on the map.
-    pub fn resolve(&self, via: &[String], map: &Map, coordinates: Coordinates) -> Result<Ends> {
-        let place = |flag: &'static str, text| map.parse_pose(text, coordinates).context(flag);
-        let waypoint = |text| {
+    pub fn resolve(&self, via: &[String], job: &Job) -> Result<Ends> {
+        let (map, coordinates) = (&job.map, job.coordinates);
+        let place =
+            |flag: &'static str, text: &str| map.parse_pose(text, coordinates).context(flag);
+        let waypoint = |text: &str| {
             let pose = place("--via", text)?;
             ensure!(pose.heading.is_none(), "--via: a waypoint takes no heading, as {text} has");
             Ok(pose.cell)
         };
+        let ends = |flag, texts: &[String], files: &[PathBuf]| -> Result<Vec<Pose>> {
+            let mut ends: Vec<_> =
+                texts.iter().map(|text| place(flag, text)).collect::<Result<_>>()?;
+            for path in files {
+                let file = input::open(
+                    path,
+                    job.budget,
+                    |path| gridturn_io::load_ends(path, map, coordinates),
+                    |bytes, name| gridturn_io::read_ends(bytes, name, map, coordinates),
+                )?;
+                console::notes(file.notes());
+                ends.extend(file.ends());
+            }
+            Ok(ends)
+        };
         Ok(Ends {
-            starts: self.from.iter().map(|text| place("--from", text)).collect::<Result<_>>()?,
-            goals: self.to.iter().map(|text| place("--to", text)).collect::<Result<_>>()?,
+            starts: ends("--from", &self.from, &self.from_file)?,
+            goals: ends("--to", &self.to, &self.to_file)?,
             via: via.iter().map(|text| waypoint(text)).collect::<Result<_>>()?,
         })
     }

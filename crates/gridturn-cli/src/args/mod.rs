@@ -1,8 +1,10 @@
 //! The command line: every command and flag, with its help.
 
 mod ends;
+mod files;
 mod map;
 mod rules;
+mod zones;
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -12,8 +14,11 @@ use clap::{ArgGroup, Args, Parser, Subcommand};
 use gridturn::{Algorithm, Margin};
 
 pub use ends::{EndArgs, Ends};
+pub use files::Files;
+use files::hidden;
 pub use map::MapArgs;
 pub use rules::RuleArgs;
+use zones::ZoneArgs;
 
 /// Exact routing on grids where the way you face matters
 #[derive(Parser)]
@@ -82,6 +87,7 @@ Example:
 }
 
 #[derive(Args)]
+#[command(mut_arg("contours", hidden))]
 pub struct RouteArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -103,6 +109,7 @@ pub struct RouteArgs {
 #[derive(Args)]
 #[command(mut_arg("from", |arg| arg.help(ends::ONE_START)))]
 #[command(mut_arg("to", |arg| arg.help(ends::ONE_GOAL)))]
+#[command(mut_arg("contours", hidden))]
 pub struct CountArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -132,9 +139,12 @@ pub struct CountArgs {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("direction").args(["from", "to"]).required(true))]
-#[command(mut_arg("from", |arg| arg.help(ends::FIELD_STARTS)))]
+#[command(group = ArgGroup::new("direction").args(["from", "to", "from_file", "to_file"])
+    .multiple(true).required(true))]
+#[command(mut_arg("from_file", |arg| arg.conflicts_with_all(["to", "to_file"])))]
+#[command(mut_arg("from", |arg| arg.help(ends::FIELD_STARTS).conflicts_with_all(["to", "to_file"])))]
 #[command(mut_arg("to", |arg| arg.help(ends::FIELD_GOALS)))]
+#[command(mut_arg("bends", hidden))]
 pub struct FieldArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -159,6 +169,7 @@ pub struct FieldArgs {
 }
 
 #[derive(Args)]
+#[command(mut_arg("bends", hidden))]
 pub struct CorridorArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -178,10 +189,11 @@ pub struct CorridorArgs {
 #[derive(Args)]
 #[command(mut_arg("from", |arg| arg.help(ends::CHECKED_START)))]
 #[command(mut_arg("to", |arg| arg.help(ends::CHECKED_GOAL)))]
+#[command(mut_arg("lonlat", hidden), mut_arg("bends", hidden), mut_arg("contours", hidden))]
 pub struct CheckArgs {
     #[command(flatten)]
     pub map: MapFile,
-    /// What `route --json` wrote, or a CSV of cells; - is standard input
+    /// What `route --json` wrote, a CSV of cells or a GeoJSON line; - is standard input
     pub route: PathBuf,
     #[command(flatten)]
     pub ends: EndArgs,
@@ -194,6 +206,7 @@ pub struct CheckArgs {
 }
 
 #[derive(Args)]
+#[command(mut_arg("contours", hidden))]
 pub struct BatchArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -208,6 +221,8 @@ pub struct BatchArgs {
     /// Add the cells of each route
     #[arg(long, conflicts_with = "quiet")]
     pub with_cells: bool,
+    #[command(flatten)]
+    pub files: Files,
     #[command(flatten)]
     pub common: Common,
 }
@@ -235,13 +250,6 @@ pub struct Search {
     pub algorithm: Algorithm,
 }
 
-#[derive(Args)]
-pub struct Files {
-    /// Also write the answer to a file, in the format of its extension; may be repeated
-    #[arg(short = 'o', long = "output", value_name = "FILE", help_heading = "Output")]
-    pub paths: Vec<PathBuf>,
-}
-
 /// The flags of every question.
 #[derive(Args)]
 pub struct Common {
@@ -251,6 +259,8 @@ pub struct Common {
     pub rules: RuleArgs,
     #[command(flatten)]
     pub map: MapArgs,
+    #[command(flatten)]
+    pub zones: ZoneArgs,
 }
 
 #[derive(Args, Clone, Copy)]

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::thread;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use gridturn::{Batch, Error, Grid, Route, Stats, Watch};
-use gridturn_io::QueryLine;
+use gridturn_io::{Answer, Kind, QueryLine};
 
 use crate::args::BatchArgs;
 use crate::console::{self, Reader};
@@ -16,6 +16,7 @@ use crate::{Status, failure, input};
 
 pub fn run(args: &BatchArgs) -> Result<Status> {
     let job = Job::open(&args.map, Some(&args.queries), &args.common)?;
+    let job = job.writing(&args.files, Kind::Routes)?;
     let file = input::open(
         &args.queries,
         job.budget,
@@ -27,6 +28,7 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
     let lines = Lines { print: args.common.print, with_cells: args.with_cells };
     let bar = console::progress_bar(queries.len(), "queries");
     let mut tally = Tally::default();
+    let mut kept = (!args.files.paths.is_empty()).then(|| Kept::within(job.budget));
     let started = Instant::now();
     for chunk in queries.chunks(chunk_len(job.map.grid(), args.threads)) {
         let (done, progress_bar) = (tally.queries as u64, bar.clone());
@@ -49,9 +51,13 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
             if let (true, Outcome::Route(route)) = (args.with_cells, &outcome) {
                 tally.crossing += usize::from(route.crossing().is_some());
             }
-            tally.add(outcome);
+            tally.add(&outcome);
+            if let Some(kept) = &mut kept {
+                kept.add(outcome)?;
+            }
         }
-        if bar.suspend(|| console::print(|out| out.write_all(&text)))? == Reader::Gone {
+        let reader = bar.suspend(|| console::print(|out| out.write_all(&text)))?;
+        if reader == Reader::Gone && kept.is_none() {
             break;
         }
     }
@@ -60,6 +66,9 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
         let Tally { queries, work, .. } = tally;
         let (engine, time) = (stats.engine(), started.elapsed());
         console::remark(format_args!("{engine}: work {work} for {queries} queries in {time:.1?}"));
+    }
+    if let Some(Kept { routes, .. }) = &kept {
+        job.save(&Answer::routes(routes.iter().map(Option::as_ref)).with_router(&job.router))?;
     }
     if tally.crossing > 0 {
         console::warning(format_args!(
@@ -92,6 +101,31 @@ fn outcome(query: &QueryLine, route: Result<Route, Error>, file: &str) -> Outcom
     }
 }
 
+/// The routes so far, for the `-o` files. A query that has none keeps its place.
+struct Kept {
+    routes: Vec<Option<Route>>,
+    bytes_left: u64,
+}
+
+impl Kept {
+    fn within(budget: u64) -> Kept {
+        Kept { routes: Vec::new(), bytes_left: budget }
+    }
+
+    fn add(&mut self, outcome: Outcome) -> Result<()> {
+        let route = if let Outcome::Route(route) = outcome { Some(route) } else { None };
+        // Saving a route takes about as much again.
+        let bytes =
+            route.as_ref().map_or(0, |route| size_of_val(route.cells())) + size_of_val(&route);
+        self.bytes_left = self.bytes_left.checked_sub(2 * bytes as u64).with_context(|| {
+            let count = self.routes.len();
+            format!("not enough memory to keep more than {count} routes for -o (--max-memory sets the budget)")
+        })?;
+        self.routes.push(route);
+        Ok(())
+    }
+}
+
 /// What is said on standard error once every line is printed.
 #[derive(Default)]
 struct Tally {
@@ -105,7 +139,7 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, outcome: Outcome) {
+    fn add(&mut self, outcome: &Outcome) {
         self.queries += 1;
         if let Some(stats) = outcome.stats() {
             self.work += stats.work();
@@ -113,7 +147,7 @@ impl Tally {
         }
         if let Outcome::Bad(error) = outcome {
             self.bad += 1;
-            self.first_error.get_or_insert(error);
+            self.first_error.get_or_insert_with(|| error.clone());
         }
     }
 }

@@ -18,6 +18,7 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
         |path| gridturn_io::load_route(path, &job.map, job.coordinates),
         |bytes, name| gridturn_io::read_route(bytes, name, &job.map, job.coordinates),
     )?;
+    let file = file.along(job.router.rules().headings())?;
     console::notes(file.notes());
     let mut ends = job.ends(&args.ends, &args.via.cells)?;
     if ends.starts.is_empty() {

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 
 use gridturn::{Reason, Route, Stats};
 use gridturn_io::QueryLine;
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use super::{counted, number};
 use crate::args::PrintArgs;
@@ -74,27 +76,53 @@ impl Lines {
         }
     }
 
-    /// Written by hand, so that a whole cost has no decimal point, as in every other answer.
     fn json(&self, out: &mut Vec<u8>, outcome: &Outcome) -> io::Result<()> {
-        match outcome {
-            Outcome::Route(route) => {
-                let (cost, steps, turns) = (route.cost(), route.steps(), route.turns());
-                write!(out, r#"{{"cost":{cost},"steps":{steps},"turns":{turns}"#)?;
-                if self.with_cells {
-                    let cells: Vec<_> =
-                        route.cells().iter().map(|cell| (cell.row, cell.col)).collect();
-                    write!(out, r#","cells":"#)?;
-                    serde_json::to_writer(&mut *out, &cells)?;
-                }
-            }
+        let fate = match outcome {
+            Outcome::Route(route) => Fate::Route {
+                // A whole cost has no decimal point, as in every other answer.
+                cost: RawValue::from_string(route.cost().to_string())?,
+                steps: route.steps(),
+                turns: route.turns(),
+                cells: self
+                    .with_cells
+                    .then(|| route.cells().iter().map(|at| (at.row, at.col)).collect()),
+            },
             Outcome::NoRoute(reason, _) => {
-                write!(out, r#"{{"cost":null,"steps":null,"turns":null,"reason":"{reason}""#)?;
+                Fate::NoRoute { cost: (), steps: (), turns: (), reason: reason.to_string() }
             }
-            Outcome::Bad(error) => write!(out, r#"{{"error":{}"#, Value::from(error.as_str()))?,
-        }
-        if let Some(stats) = outcome.stats().filter(|_| self.print.stats) {
-            write!(out, r#","stats":{{"engine":"{}","work":{}}}"#, stats.engine(), stats.work())?;
-        }
-        write!(out, "}}")
+            Outcome::Bad(error) => Fate::Bad { error },
+        };
+        let stats = outcome.stats().filter(|_| self.print.stats);
+        let stats = stats.map(|stats| json!({"engine": stats.engine(), "work": stats.work()}));
+        Ok(serde_json::to_writer(out, &JsonLine { fate, stats })?)
     }
+}
+
+#[derive(Serialize)]
+struct JsonLine<'a> {
+    #[serde(flatten)]
+    fate: Fate<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<Value>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Fate<'a> {
+    Route {
+        cost: Box<RawValue>,
+        steps: usize,
+        turns: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cells: Option<Vec<(usize, usize)>>,
+    },
+    NoRoute {
+        cost: (),
+        steps: (),
+        turns: (),
+        reason: String,
+    },
+    Bad {
+        error: &'a str,
+    },
 }

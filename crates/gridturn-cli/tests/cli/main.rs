@@ -4,6 +4,7 @@ mod batch;
 mod cases;
 #[cfg(target_os = "linux")]
 mod faults;
+mod gis;
 mod pictures;
 mod real_maps;
 mod round_trip;

@@ -4,6 +4,7 @@
 mod context;
 mod convert;
 mod field;
+mod outline;
 mod raster;
 mod route;
 
@@ -14,6 +15,7 @@ use gridturn::{Cell, Grid, Heading, Pose, Reason, Route, Router, Stats};
 
 use crate::error::{Error, Result};
 pub(crate) use field::FieldData;
+pub(crate) use outline::outline;
 pub(crate) use raster::{Band, Raster};
 pub use route::RouteData;
 pub(crate) use route::bends;
@@ -28,6 +30,8 @@ pub struct Answer<'a> {
     pub(crate) goals: Vec<Pose>,
     pub(crate) via: Vec<Cell>,
     pub(crate) router: Option<&'a Router>,
+    /// The costs at which a picture draws lines.
+    pub(crate) contours: &'a [f64],
     pub(crate) stats: Option<(Stats, Duration)>,
 }
 
@@ -211,6 +215,7 @@ impl<'a> Answer<'a> {
             goals: Vec::new(),
             via: Vec::new(),
             router: None,
+            contours: &[],
             stats: None,
         }
     }

@@ -5,6 +5,7 @@
 //! the legend lists what is in the picture and nothing else.
 
 mod caption;
+mod contours;
 #[cfg_attr(not(test), expect(dead_code, reason = "no map holds fences yet"))]
 mod fences;
 #[cfg_attr(not(test), expect(dead_code, reason = "no answer holds a flow yet"))]
@@ -68,6 +69,7 @@ impl Scene {
         signs::cells(&mut panel, grid);
         routes::draw(&mut panel, &mut key, answer);
         if matches!(tint, Tint::Field | Tint::Corridor) {
+            contours::draw(&mut panel, &mut key, &tiles, answer.contours);
             signs::costs(&mut panel, &tiles, tint == Tint::Corridor);
         }
         Ends::of(grid, answer, &tiles).draw(&mut panel, &mut key);

@@ -10,11 +10,11 @@ use super::page::Panel;
 use super::palette::{GREY, INK, WHITE};
 use super::scale::round_down;
 use super::svg::{Anchor, Stroke, Svg};
+use crate::crs::Unit;
 use crate::{Georef, Map};
 
 /// The equator's, in metres, by WGS 84.
 const EARTH_RADIUS: f64 = 6_378_137.0;
-const WEB_MERCATOR: u32 = 3857;
 const LONGEST_BAR: f32 = 180.0;
 
 /// Round numbers of rows down the left side, and of columns along the top.
@@ -91,12 +91,10 @@ impl Span {
         };
         let (_, y) = georef.point(grid.rows() as f64 / 2.0, grid.cols() as f64 / 2.0);
         let degree = EARTH_RADIUS * PI / 180.0;
-        let metres = match Unit::of(map, georef) {
-            _ if georef.epsg() == Some(WEB_MERCATOR) => {
-                Some([(y / EARTH_RADIUS).cosh().recip(); 2])
-            }
+        let metres = match unit(map, georef) {
+            Some(Unit::WebMercator) => Some([(y / EARTH_RADIUS).cosh().recip(); 2]),
             Some(Unit::Degree) => Some([degree * y.to_radians().cos(), degree]),
-            Some(Unit::Metres(metres)) => Some([metres; 2]),
+            Some(Unit::Length(metres)) => Some([metres; 2]),
             None => None,
         };
         let ([east, north], t) = (metres.unwrap_or([1.0; 2]), georef.transform());
@@ -105,24 +103,11 @@ impl Span {
     }
 }
 
-enum Unit {
-    Degree,
-    Metres(f64),
-}
-
-impl Unit {
-    fn of(map: &Map, georef: &Georef) -> Option<Unit> {
-        let Some(wkt) = crate::write::wkt(georef) else {
-            let is_yaml = |name: &str| name == "yaml" || name == "yml";
-            let is_ros = map.sources().first()?.extension()?.to_str().is_some_and(is_yaml);
-            return is_ros.then_some(Unit::Metres(1.0));
-        };
-        if wkt.trim_start().starts_with("GEOG") {
-            return Some(Unit::Degree);
-        }
-        // The last unit is that of the axes, and its number is its length in metres.
-        let (name, rest) = wkt.rsplit_once("UNIT[")?.1.split_once(',')?;
-        let metres = rest.split([',', ']']).next()?.trim().parse().ok()?;
-        (!name.contains("unknown")).then_some(Unit::Metres(metres))
-    }
+/// A ROS map names no system, but is always in metres.
+fn unit(map: &Map, georef: &Georef) -> Option<Unit> {
+    let is_ros = || {
+        let extension = map.sources().first().and_then(|path| path.extension());
+        extension.is_some_and(|name| name == "yaml" || name == "yml")
+    };
+    georef.unit().or_else(|| is_ros().then_some(Unit::Length(1.0)))
 }

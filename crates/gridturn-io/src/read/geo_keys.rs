@@ -16,13 +16,11 @@ impl GeoKeys {
     }
 
     /// The values of a key that holds real numbers.
-    #[allow(dead_code)]
     pub(crate) fn reals(&self, id: u16) -> Option<&[f64]> {
         self.doubles().get(self.span(id, DOUBLES)?)
     }
 
     /// The value of a key that is text.
-    #[allow(dead_code)]
     pub(crate) fn text(&self, id: u16) -> Option<&str> {
         Some(self.ascii().get(self.span(id, ASCII)?)?.trim_end_matches('|'))
     }

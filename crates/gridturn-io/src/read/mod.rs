@@ -30,6 +30,8 @@ use std::path::{Path, PathBuf};
 use gridturn::Rules;
 pub use legend::Legend;
 pub use options::{Cells, Format, ReadOptions, Separator, Unknown};
+pub use records::{EndFile, load_ends, read_ends};
+pub(crate) use records::{Figure, Vectors, geojson_text};
 pub use records::{QueryFile, QueryLine, RouteFile};
 pub use records::{load_queries, load_route, read_queries, read_route};
 pub(crate) use value::Value;
@@ -108,7 +110,7 @@ impl Notes<'_> {
     }
 }
 
-fn read_map(
+pub(crate) fn read_map(
     bytes: &[u8],
     name: &str,
     path: Option<&Path>,

@@ -1,40 +1,21 @@
 //! Fields and corridors as ESRI ASCII grids.
 
 use std::fmt;
-use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
 
-use super::file::Target;
+use super::NO_DATA;
 use super::text::{Joined, Number};
-use super::world::World;
-use super::{NO_DATA, crs};
-use crate::Map;
 use crate::answer::{Band, Raster};
 use crate::error::{Error, Result};
+use crate::world::World;
 
-/// Writes the grid, and beside it a `.prj` file where the reference system can be spelt out.
-pub(super) fn save(path: &Path, target: &Target, map: &Map, raster: &Raster) -> Result<()> {
-    let world = World::of(map);
-    if !world.is_north_up() {
-        return Err(Error::input(
-            "this map is rotated or mirrored, which an .asc grid cannot say; use .tif",
-        ));
-    }
-    let prj = path.with_extension("prj");
-    // The map's own .prj may have this very name, and then there is nothing to write.
-    let is_new =
-        |wkt: &String| fs::read_to_string(&prj).map_or(true, |old| old.trim() != wkt.trim());
-    let Some(wkt) = map.georef().and_then(crs::wkt).filter(is_new) else {
-        return target.write(|out| write(out, &world, raster));
-    };
-    let in_prj = |error: Error| error.in_file(prj.display());
-    let sidecar = Target::new(&prj, map.sources()).map_err(in_prj)?;
-    target.write(|out| write(out, &world, raster))?;
-    sidecar.write(|out| out.write_all(wkt.as_bytes())).map_err(in_prj)
+pub(super) fn check(world: &World) -> Result<()> {
+    world.is_north_up().then_some(()).ok_or_else(|| {
+        Error::input("this map is rotated or mirrored, which an .asc grid cannot say; use .tif")
+    })
 }
 
-fn write(out: &mut impl Write, world: &World, raster: &Raster) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, world: &World, raster: &Raster) -> io::Result<()> {
     let [left, width, _, top, _, step_down] = world.transform;
     let (height, bottom) = (-step_down, world.tidy(top + raster.rows as f64 * step_down));
     writeln!(out, "ncols {}\nnrows {}", raster.cols, raster.rows)?;

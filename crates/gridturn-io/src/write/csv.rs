@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use gridturn::Cell;
 
 use super::text::{Joined, Number};
-use super::world::World;
 use crate::Map;
 use crate::answer::{Answer, Band, Body, Member, Raster};
+use crate::world::World;
 
 pub(super) fn write(out: &mut impl Write, map: &Map, answer: &Answer) -> io::Result<()> {
     let raster = Raster::new(map.grid(), answer);

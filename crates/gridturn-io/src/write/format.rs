@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use super::SaveOptions;
 use crate::answer::{Answer, Body};
 use crate::error::{Error, Result};
+use crate::message::{Advice, message};
 
 /// A kind of answer, which decides the formats that it can be saved in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +17,8 @@ pub enum Kind {
     Route,
     /// A count and its samples: the formats of a route.
     Count,
-    /// A field with one cost to a cell: `.json`, `.csv`, `.npy`, `.asc`, `.tif`, `.svg`, `.png`.
+    /// A field with one cost to a cell: `.json`, `.csv`, `.npy`, `.asc`, `.tif`, `.svg`, `.png`,
+    /// and with [contours](SaveOptions::contours) `.geojson`.
     Field,
     /// A field by heading or for each end: the formats of a field, except `.asc`.
     LayeredField,
@@ -34,6 +37,7 @@ pub(super) enum Format {
     GeoJson,
     Npy,
     Asc,
+    #[cfg(feature = "geotiff")]
     GeoTiff,
     #[cfg(feature = "draw")]
     Svg,
@@ -47,7 +51,9 @@ const EXTENSIONS: &[(&str, Format)] = &[
     ("geojson", Format::GeoJson),
     ("npy", Format::Npy),
     ("asc", Format::Asc),
+    #[cfg(feature = "geotiff")]
     ("tif", Format::GeoTiff),
+    #[cfg(feature = "geotiff")]
     ("tiff", Format::GeoTiff),
     #[cfg(feature = "draw")]
     ("svg", Format::Svg),
@@ -87,7 +93,27 @@ impl Kind {
 
 impl Format {
     /// The format that the extension names, if it holds this kind of answer.
-    pub fn of(path: &Path, kind: Option<Kind>) -> Result<Format> {
+    pub fn of(path: &Path, kind: Option<Kind>, options: &SaveOptions) -> Result<Format> {
+        let format = Format::named(path, kind)?;
+        let has_costs = kind.is_some_and(|kind| Format::Npy.holds(kind));
+        let contours = || Advice::named("contours");
+        let is_cost = |cost: &&f64| (0.0..f64::INFINITY).contains(*cost);
+        match options.contours.iter().find(|cost| !is_cost(cost)) {
+            Some(cost) => Err(Error::input(message![
+                contours(),
+                format_args!(" takes costs of 0 or more, not {cost}")
+            ])),
+            None if format == Format::GeoJson && has_costs && options.contours.is_empty() => {
+                Err(Error::input(message![
+                    "as GeoJSON, costs are the areas within some of them; choose those with ",
+                    contours()
+                ]))
+            }
+            None => Ok(format),
+        }
+    }
+
+    fn named(path: &Path, kind: Option<Kind>) -> Result<Format> {
         let extension = path.extension().unwrap_or_default();
         let fitting = EXTENSIONS.iter().filter(|(_, format)| kind.is_none_or(|k| format.holds(k)));
         let found = fitting.clone().find(|(name, _)| extension.eq_ignore_ascii_case(name));
@@ -108,9 +134,10 @@ impl Format {
             #[cfg(feature = "draw")]
             Format::Svg | Format::Png => true,
             Format::Json => kind != Map,
-            Format::Csv => !matches!(kind, Map | Check),
-            Format::GeoJson => matches!(kind, Route | Routes | Count),
-            Format::Npy | Format::GeoTiff => matches!(kind, Field | LayeredField | Corridor),
+            Format::Csv | Format::GeoJson => !matches!(kind, Map | Check),
+            Format::Npy => matches!(kind, Field | LayeredField | Corridor),
+            #[cfg(feature = "geotiff")]
+            Format::GeoTiff => Format::Npy.holds(kind),
             Format::Asc => matches!(kind, Field | Corridor),
         }
     }

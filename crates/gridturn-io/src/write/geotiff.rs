@@ -10,18 +10,24 @@ use tiff::tags::{
 };
 use tiff::{TiffError, TiffResult};
 
+use super::NO_DATA;
 use super::file::Target;
-use super::world::World;
-use super::{NO_DATA, crs};
+use crate::GeoKeys;
 use crate::answer::{Band, Raster};
 use crate::error::{Error, ErrorKind, Result};
+use crate::world::World;
 
 const STRIP_BYTES: usize = 1 << 18;
 /// Plain TIFF ends at 4 GiB, and how well the costs compress is not known in advance.
 const BIG_BYTES: u64 = 4_000_000_000;
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
-pub(super) fn save(target: &Target, world: &World, raster: &Raster) -> Result<()> {
+pub(super) fn save(
+    target: &Target,
+    world: &World,
+    keys: Option<&GeoKeys>,
+    raster: &Raster,
+) -> Result<()> {
     let bands = raster.bands();
     if bands.len() > usize::from(u16::MAX) {
         let cause = format!("a GeoTIFF holds 65535 bands, not {}; use .npy", bands.len());
@@ -30,8 +36,10 @@ pub(super) fn save(target: &Target, world: &World, raster: &Raster) -> Result<()
     let bytes = 8 * raster.rows as u64 * raster.cols as u64 * bands.len() as u64;
     target.write(|out| {
         let written = match bytes < BIG_BYTES {
-            true => TiffEncoder::new(out).and_then(|tiff| write(tiff, world, raster, &bands)),
-            false => TiffEncoder::new_big(out).and_then(|tiff| write(tiff, world, raster, &bands)),
+            true => TiffEncoder::new(out).and_then(|tiff| write(tiff, world, keys, raster, &bands)),
+            false => {
+                TiffEncoder::new_big(out).and_then(|tiff| write(tiff, world, keys, raster, &bands))
+            }
         };
         written.map_err(|error| match error {
             TiffError::IoError(error) => error,
@@ -44,6 +52,7 @@ pub(super) fn save(target: &Target, world: &World, raster: &Raster) -> Result<()
 fn write<W: Write + Seek, K: TiffKind>(
     mut tiff: TiffEncoder<W, K>,
     world: &World,
+    keys: Option<&GeoKeys>,
     raster: &Raster,
     bands: &[Band],
 ) -> TiffResult<()> {
@@ -65,7 +74,7 @@ fn write<W: Write + Seek, K: TiffKind>(
     image.write_tag(Tag::StripByteCounts, K::convert_slice(&lengths))?;
     image.write_tag(Tag::Compression, CompressionMethod::Deflate)?;
     describe(&mut image, bands)?;
-    place(&mut image, world)?;
+    place(&mut image, world, keys)?;
     image.finish()
 }
 
@@ -109,6 +118,7 @@ fn describe<W: Write + Seek, K: TiffKind>(
 fn place<W: Write + Seek, K: TiffKind>(
     image: &mut DirectoryEncoder<W, K>,
     world: &World,
+    keys: Option<&GeoKeys>,
 ) -> TiffResult<()> {
     let t = world.transform;
     if world.is_north_up() {
@@ -119,7 +129,7 @@ fn place<W: Write + Seek, K: TiffKind>(
             [[t[1], t[2], 0.0, t[0]], [t[4], t[5], 0.0, t[3]], [0.0; 4], [0.0, 0.0, 0.0, 1.0]];
         image.write_tag(Tag::ModelTransformationTag, matrix.as_flattened())?;
     }
-    let Some(keys) = world.georef.and_then(crs::geo_keys) else { return Ok(()) };
+    let Some(keys) = keys else { return Ok(()) };
     image.write_tag(Tag::GeoKeyDirectoryTag, keys.directory())?;
     if !keys.doubles().is_empty() {
         image.write_tag(Tag::GeoDoubleParamsTag, keys.doubles())?;

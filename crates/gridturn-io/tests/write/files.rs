@@ -19,6 +19,7 @@ fn the_check_and_the_save_agree_on_formats() {
     let cases = [
         (Kind::Map, Answer::map(), "svg png"),
         (Kind::Route, route(), "json csv geojson svg png"),
+        (Kind::Routes, Answer::routes([None]), "json csv geojson svg png"),
         (Kind::Count, Answer::count(1, None, None, None), "json csv geojson svg png"),
         (Kind::Field, field(), "json csv npy asc tif TIFF svg png"),
         (Kind::LayeredField, layered(&costs), "json csv npy tif TIFF svg png"),

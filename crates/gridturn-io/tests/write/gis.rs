@@ -1,48 +1,11 @@
 //! GDAL and numpy read what we write, in the right place.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use gridturn_io::{ReadOptions, load};
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use serde_json::json;
 
 use crate::*;
-
-/// A folder to save into and to run the tools in.
-struct Desk(TempDir);
-
-impl Desk {
-    fn new() -> Desk {
-        Desk(tempfile::tempdir().unwrap())
-    }
-
-    fn save(&self, name: &str, map: &Map, answer: &Answer) {
-        save(self.0.path().join(name), map, answer).unwrap();
-    }
-
-    /// A warning counts as a failure.
-    fn run(&self, program: &str, arguments: &[&str]) -> String {
-        let output = Command::new(program).args(arguments).current_dir(&self.0).output().unwrap();
-        let complaints = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success() && complaints.is_empty(), "{arguments:?}: {complaints}");
-        String::from_utf8(output.stdout).unwrap().trim().into()
-    }
-
-    fn info(&self, name: &str) -> Value {
-        serde_json::from_str(&self.run("gdalinfo", &["-json", name])).unwrap()
-    }
-
-    fn values_at(&self, name: &str, (x, y): (f64, f64)) -> Vec<f64> {
-        let (x, y) = (x.to_string(), y.to_string());
-        let text = self.run("gdallocationinfo", &["-valonly", "-geoloc", name, &x, &y]);
-        text.lines().map(|line| line.parse().unwrap()).collect()
-    }
-
-    fn crs(&self, name: &str) -> String {
-        self.run("gdalsrsinfo", &["-o", "proj4", name])
-    }
-}
 
 fn shared(name: &str) -> PathBuf {
     Path::new(&std::env::var_os("GRIDTURN_SHARED").unwrap()).join("data").join(name)
@@ -117,10 +80,9 @@ const ALL: [&str; 3] = ["out.tif", "out.asc", "out.geojson"];
 #[test]
 #[ignore = "needs gdal-bin"]
 fn an_epsg_code_is_kept() {
-    let common = [32633, 32755, 26915, 25832, 4326, 4269].map(|code| (code, &ALL[..]));
-    let others = [27700, 4283, 7844, 4087].map(|code| (code, &["out.tif", "out.geojson"][..]));
-    for (code, names) in common.into_iter().chain(others) {
-        assert_crs_is_kept(&Desk::new(), georef().with_epsg(code), &format!("EPSG:{code}"), names);
+    let systems = [32633, 32755, 26915, 25832, 4326, 4269, 4283, 7844, 4087, 2263, 2056, 3413];
+    for code in [3857, 5070, 27700, 3035, 2154, 5179].into_iter().chain(systems) {
+        assert_crs_is_kept(&Desk::new(), georef().with_epsg(code), &format!("EPSG:{code}"), &ALL);
     }
 }
 
@@ -144,6 +106,19 @@ fn a_system_that_a_geotiff_defines_for_itself_is_kept() {
         "+proj=lcc +lat_0=37 +lon_0=-77 +lat_1=38 +lat_2=39 +x_0=3048 +datum=NAD83 +units=ft",
         "+proj=laea +lat_0=50 +lon_0=11 +x_0=100 +y_0=200 +datum=WGS84",
         "+proj=tmerc +lat_0=1 +lon_0=20 +k=0.9999 +x_0=5000 +datum=WGS84",
+        "+proj=utm +zone=12 +south +ellps=intl",
+        "+proj=lcc +lat_1=46 +lat_0=46 +lon_0=2 +k_0=0.9998 +ellps=intl +towgs84=-87,-98,-121",
+        "+proj=sinu +lon_0=10 +R=6371007.181",
+        "+proj=merc +lat_ts=20 +lon_0=100 +datum=WGS84",
+        "+proj=stere +lat_0=-90 +lat_ts=-70 +lon_0=30 +datum=WGS84",
+        "+proj=stere +lat_0=90 +k=0.99 +lon_0=30 +datum=WGS84",
+        "+proj=stere +lat_0=40 +lon_0=30 +k=0.99 +datum=WGS84",
+        "+proj=sterea +lat_0=52 +lon_0=6 +k=0.9999 +x_0=155000 +datum=WGS84",
+        "+proj=aeqd +lat_0=40 +lon_0=30 +datum=WGS84",
+        "+proj=eqdc +lat_0=40 +lon_0=-96 +lat_1=20 +lat_2=60 +datum=NAD83",
+        "+proj=eqc +lat_ts=30 +lon_0=9 +datum=WGS84",
+        "+proj=cass +lat_0=10 +lon_0=-61 +datum=WGS84",
+        "+proj=poly +lat_0=3 +lon_0=-54 +datum=WGS84",
     ];
     for system in systems {
         let desk = Desk::new();

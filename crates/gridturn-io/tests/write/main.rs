@@ -1,14 +1,20 @@
 //! Result files and pictures, as their readers see them.
 
+mod desk;
 mod files;
 mod gis;
 mod json;
 mod library;
 mod pictures;
+mod side_files;
+mod systems;
 mod tables;
+mod vectors;
+mod zones;
 
 use std::fs;
 
+use desk::{Desk, dice};
 use gridturn::{Action, Cell, Grid, Heading};
 use gridturn_io::{Answer, Georef, Map, RouteData, save};
 

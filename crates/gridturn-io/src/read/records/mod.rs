@@ -1,10 +1,15 @@
-//! Files of positions: queries and routes.
+//! Files of positions: queries, routes, ends and shapes.
 
 mod csv;
+mod ends;
+mod geojson;
 mod json;
+mod line;
 mod queries;
 mod route;
 
+pub use ends::{EndFile, load_ends, read_ends};
+pub(crate) use geojson::{Figure, Vectors, geojson_text};
 use gridturn::{Cell, Heading, Pose};
 pub use queries::{QueryFile, QueryLine, load_queries, read_queries};
 pub use route::{RouteFile, load_route, read_route};

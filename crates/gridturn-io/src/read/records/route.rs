@@ -1,13 +1,15 @@
-//! Routes that a user brings: our own JSON, or a table of cells.
+//! Routes that a user brings: our own JSON, a table of cells, or a GeoJSON line.
 
 use std::path::Path;
 
-use gridturn::{Cell, Pose};
+use gridturn::{Cell, Heading, Pose};
 use serde_json::value::RawValue;
 
 use super::Positions;
 use super::csv::Columns;
+use super::geojson::{Vectors, is_geojson};
 use super::json::{self, LineFinder, Object};
+use super::line::{self, Vertex};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::read::spelling::quoted;
@@ -28,6 +30,34 @@ pub struct RouteFile {
     via: Vec<Cell>,
     reached: bool,
     notes: Vec<String>,
+    drawing: Option<Drawing>,
+}
+
+/// A line, kept so that it can be followed again with other headings.
+#[derive(Clone, Debug)]
+struct Drawing {
+    vertices: Vec<Vertex>,
+    name: String,
+    caveat: Option<&'static str>,
+    max_memory: Option<u64>,
+}
+
+impl Drawing {
+    /// Its cells, and the notes on them.
+    fn follow(&self, headings: &[Heading]) -> Result<(Vec<Cell>, Vec<String>)> {
+        let followed = line::follow(&self.vertices, headings, &Budget::new(self.max_memory));
+        let (cells, rough) = followed.map_err(|error| error.in_file(&self.name))?;
+        let mut notes = Notes::new(&self.name);
+        self.caveat.into_iter().for_each(|caveat| notes.add(caveat));
+        if rough > 0 {
+            notes.add(format_args!(
+                "the line leaves the headings in {rough} of its {} stretches; there the route takes \
+                 the nearest cells, and pays for the turns between them",
+                self.vertices.len() - 1
+            ));
+        }
+        Ok((cells, notes.into_texts()))
+    }
 }
 
 impl RouteFile {
@@ -61,6 +91,17 @@ impl RouteFile {
         &self.notes
     }
 
+    /// Follows a GeoJSON line with steps of these headings, which should be those of the rules.
+    ///
+    /// Until then, a stretch that was drawn at any angle is followed with eight. A file of cells
+    /// stays as it is.
+    pub fn along(mut self, headings: &[Heading]) -> Result<RouteFile> {
+        if let Some(drawing) = &self.drawing {
+            (self.cells, self.notes) = drawing.follow(headings)?;
+        }
+        Ok(self)
+    }
+
     fn of(cells: Vec<Cell>) -> RouteFile {
         RouteFile {
             cells,
@@ -69,11 +110,12 @@ impl RouteFile {
             via: Vec::new(),
             reached: true,
             notes: Vec::new(),
+            drawing: None,
         }
     }
 }
 
-/// Reads a route on `map`: what `gridturn route --json` wrote, or a CSV of cells.
+/// Reads a route on `map`: what `gridturn route --json` wrote, a CSV of cells, or a GeoJSON line.
 pub fn load_route(
     path: impl AsRef<Path>,
     map: &Map,
@@ -101,7 +143,9 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
             return Err(Error::input("the file is empty"));
         }
         let is_json = text.lines().take(32).any(|line| line.trim_start().starts_with(['{', '[']));
-        let route = if is_json {
+        let route = if is_geojson(&text) {
+            from_line(&text, name, positions.map, budget)?
+        } else if is_json {
             from_json(&text, positions, budget)?
         } else {
             from_table(&text, name, positions, budget)?
@@ -122,6 +166,27 @@ fn from_table(text: &str, name: &str, positions: Positions, budget: &Budget) -> 
         budget.push(&mut cells, cell.map_err(|error| error.at_line(record.line))?)?;
     }
     Ok(RouteFile { notes: notes.into_texts(), ..RouteFile::of(cells) })
+}
+
+fn from_line(text: &str, name: &str, map: &Map, budget: &Budget) -> Result<RouteFile> {
+    let vectors = Vectors::parse(text, budget)?;
+    let placement = vectors.placement(map)?;
+    let vertices = line::vertices(&vectors, &placement)?;
+    let (Some(first), Some(last)) = (vertices.first(), vertices.last()) else {
+        return Err(Error::input("there is no route here: it has no LineString"));
+    };
+    // The line itself says where it starts and ends, since it may have been edited.
+    let end = |vertex: &Vertex, key| -> Result<Option<Pose>> {
+        let facing = line::parts(&vectors).next().map(|part| part.property(key));
+        let heading = super::heading(&facing.unwrap_or_default())?;
+        Ok(heading.map(|heading| Pose { cell: vertex.cell, heading: Some(heading) }))
+    };
+    let (start, goal) = (end(first, "from_heading")?, end(last, "to_heading")?);
+    let (caveat, max_memory) = (placement.caveat(), map.max_memory);
+    let drawing = Some(Drawing { vertices, name: name.into(), caveat, max_memory });
+    use Heading::{E, N, NE, NW, S, SE, SW, W};
+    RouteFile { start, goal, drawing, ..RouteFile::of(Vec::new()) }
+        .along(&[E, SE, S, SW, W, NW, N, NE])
 }
 
 fn from_json(text: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {

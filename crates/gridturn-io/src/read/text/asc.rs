@@ -1,6 +1,7 @@
 //! ESRI ASCII grids, and the `.prj` beside one.
 
 use super::{Header, parse_cell};
+use crate::crs::Unit;
 use crate::error::{Error, Result};
 use crate::message::{Advice, message};
 use crate::read::canvas::Canvas;
@@ -103,32 +104,13 @@ pub fn with_projection(georef: Georef, context: &mut Context) -> Result<Georef> 
     Ok(with_system(georef, text.trim(), &mut context.notes))
 }
 
-pub fn with_system(georef: Georef, wkt: &str, notes: &mut Notes) -> Georef {
-    if !wkt.ends_with(']') {
-        notes.add("the .prj file is not well-known text, so the reference system is unknown");
+pub fn with_system(georef: Georef, text: &str, notes: &mut Notes) -> Georef {
+    let Some(georef) = georef.with_prj(text) else {
+        notes.add("the .prj file is in no known form, so the reference system is unknown");
         return georef;
-    }
-    if wkt.starts_with("GEOG") {
+    };
+    if georef.unit() == Some(Unit::Degree) {
         notes.add(raster::IN_DEGREES);
     }
-    epsg(wkt).into_iter().fold(georef.with_wkt(wkt), Georef::with_epsg)
-}
-
-fn epsg(wkt: &str) -> Option<u32> {
-    // The system's own code is the last thing inside the outer brackets; deeper ones name its parts.
-    if let Some((_, last)) = wkt.rsplit_once("[\"EPSG\",")
-        && let Some(code) = last.strip_suffix(']')?.trim_end().strip_suffix(']')
-    {
-        return code.trim().trim_matches('"').parse().ok();
-    }
-    // ESRI's dialect has no codes, but fixed names for the commonest systems.
-    let name = wkt.split('"').nth(1)?;
-    let Some(zone) = name.strip_prefix("WGS_1984_UTM_Zone_") else {
-        return (name == "GCS_WGS_1984").then_some(4326);
-    };
-    let (base, zone) = match zone.strip_suffix('N') {
-        Some(zone) => (32600, zone),
-        None => (32700, zone.strip_suffix('S')?),
-    };
-    zone.parse().ok().filter(|zone| (1..=60).contains(zone)).map(|zone: u32| base + zone)
+    georef
 }

@@ -1,0 +1,127 @@
+//! Files of starts or goals: a table, or GeoJSON points.
+
+use std::path::Path;
+
+use gridturn::Pose;
+
+use super::csv::{Columns, canonical};
+use super::geojson::{Figure, Vectors, is_geojson};
+use super::{Positions, coordinate, heading};
+use crate::budget::Budget;
+use crate::crs::System;
+use crate::error::{Error, Result};
+use crate::read::{Notes, encoding};
+use crate::world::Placement;
+use crate::{Coordinates, Map};
+
+const COLUMNS: Columns =
+    Columns { cells: &["row", "col"], world: &["x", "y"], optional: &["heading"] };
+
+/// What tables call longitude and latitude.
+const DEGREES: [&[&str]; 4] =
+    [&["lon", "lat"], &["lng", "lat"], &["long", "lat"], &["longitude", "latitude"]];
+
+/// The starts or the goals in a file.
+#[derive(Clone, Debug)]
+pub struct EndFile {
+    ends: Vec<Pose>,
+    notes: Vec<String>,
+}
+
+impl EndFile {
+    /// The ends in the order of the file; there is at least one.
+    pub fn ends(&self) -> &[Pose] {
+        &self.ends
+    }
+
+    /// What the user should be told, such as the lines that were skipped.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+/// Reads ends on `map`: GeoJSON points, or a CSV with the columns `row,col`, `x,y` or `lon,lat`.
+/// Either may give each a `heading`.
+pub fn load_ends(path: impl AsRef<Path>, map: &Map, coordinates: Coordinates) -> Result<EndFile> {
+    let (path, budget) = (path.as_ref(), Budget::new(map.max_memory));
+    let name = path.display().to_string();
+    decode(&budget.read_file(path)?, &name, Positions { map, coordinates }, &budget)
+}
+
+/// Like [`load_ends`], from memory. `name` stands for the file in errors and notes.
+pub fn read_ends(bytes: &[u8], name: &str, map: &Map, coordinates: Coordinates) -> Result<EndFile> {
+    decode(bytes, name, Positions { map, coordinates }, &Budget::new(map.max_memory))
+}
+
+fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Result<EndFile> {
+    let mut notes = Notes::new(name);
+    let mut read = || {
+        let text = encoding::plain_text(bytes, budget)?;
+        let ends = match &*text {
+            text if text.trim().is_empty() => return Err(Error::input("the file is empty")),
+            text if is_geojson(text) => from_points(text, positions.map, budget, &mut notes)?,
+            text => from_table(text, positions, budget, &mut notes)?,
+        };
+        // The library reads no ends as the default ones.
+        if ends.is_empty() { Err(Error::input("there are no points here")) } else { Ok(ends) }
+    };
+    let ends = read().map_err(|error| error.in_file(name))?;
+    Ok(EndFile { ends, notes: notes.into_texts() })
+}
+
+fn from_points(text: &str, map: &Map, budget: &Budget, notes: &mut Notes) -> Result<Vec<Pose>> {
+    let vectors = Vectors::parse(text, budget)?;
+    let placement = vectors.placement(map)?;
+    placement.caveat().into_iter().for_each(|caveat| notes.add(caveat));
+    let (points, others): (Vec<_>, Vec<_>) =
+        vectors.shapes.iter().partition(|shape| shape.figure == Figure::Point);
+    if let Some(first) = others.first() {
+        notes.at_line(first.line, format!("skipped what is not a point, {} in all", others.len()));
+    }
+    let mut ends = Vec::new();
+    for shape in points {
+        let pose = placement
+            .cell(shape.paths[0][0])
+            .and_then(|cell| Ok(Pose { cell, heading: heading(&shape.property("heading"))? }));
+        budget.push(&mut ends, pose.map_err(|error| error.at_line(shape.line))?)?;
+    }
+    Ok(ends)
+}
+
+fn from_table(
+    text: &str,
+    positions: Positions,
+    budget: &Budget,
+    notes: &mut Notes,
+) -> Result<Vec<Pose>> {
+    let degrees = DEGREES.into_iter().find(|names| has_header(text, names));
+    let degrees = degrees.filter(|_| !has_header(text, COLUMNS.cells));
+    let columns =
+        degrees.map_or(COLUMNS, |names| Columns { cells: names, world: names, ..COLUMNS });
+    let lonlat = degrees.map(|_| Placement::new(positions.map, Some(System::wgs84())));
+    let lonlat = lonlat.transpose()?;
+    let (records, positions) = columns.read(text, positions, notes)?;
+    let pose = |fields: Vec<String>| {
+        let cell = match &lonlat {
+            Some(placement) => {
+                placement.cell([coordinate(&fields[0])?, coordinate(&fields[1])?])?
+            }
+            None => positions.cell(&fields[0], &fields[1])?,
+        };
+        Ok(Pose { cell, heading: heading(&fields[2])? })
+    };
+    let mut ends = Vec::new();
+    for record in records {
+        let pose = record.fields.and_then(pose).map_err(|error| error.at_line(record.line))?;
+        budget.push(&mut ends, pose)?;
+    }
+    Ok(ends)
+}
+
+/// Whether a line near the top has all of these as columns.
+fn has_header(text: &str, names: &[&str]) -> bool {
+    text.lines().take(32).any(|line| {
+        let columns = || line.split([',', ';', '\t', '|', ' ']).map(canonical);
+        names.iter().all(|name| columns().any(|column| column == *name))
+    })
+}

@@ -1,0 +1,48 @@
+//! What may be chosen about a saved file.
+
+use std::path::PathBuf;
+
+/// How [`save_with`](crate::save_with) writes. A format that an option does not apply to ignores it.
+///
+/// ```
+/// use gridturn_io::SaveOptions;
+///
+/// let for_the_web = SaveOptions::new().lonlat(true).bends(true);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct SaveOptions {
+    pub(super) lonlat: bool,
+    pub(super) bends: bool,
+    pub(super) contours: Vec<f64>,
+    pub(super) inputs: Vec<PathBuf>,
+}
+
+impl SaveOptions {
+    /// Those that [`save`](crate::save) uses.
+    pub fn new() -> SaveOptions {
+        SaveOptions::default()
+    }
+
+    /// Writes GeoJSON in longitude and latitude, by RFC 7946. The map must name its system.
+    pub fn lonlat(self, lonlat: bool) -> SaveOptions {
+        SaveOptions { lonlat, ..self }
+    }
+
+    /// Gives a GeoJSON line only its ends and bends as vertices, and adds a point for each bend.
+    pub fn bends(self, bends: bool) -> SaveOptions {
+        SaveOptions { bends, ..self }
+    }
+
+    /// Lets a field or a corridor be saved as GeoJSON: the cells within each of these costs, as
+    /// polygons. A picture shows their edges. A cost is finite and 0 or more.
+    pub fn contours(self, costs: impl IntoIterator<Item = f64>) -> SaveOptions {
+        SaveOptions { contours: costs.into_iter().collect(), ..self }
+    }
+
+    /// Adds files that must be neither replaced nor removed, beside those that the map was read from.
+    pub fn inputs(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> SaveOptions {
+        self.inputs.extend(paths.into_iter().map(Into::into));
+        self
+    }
+}
