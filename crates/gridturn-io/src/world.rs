@@ -208,7 +208,7 @@ impl<'a> Placement<'a> {
             _ if swapped.meets(&extent) => "; are X and Y swapped? Longitude comes before latitude",
             None => "; the map has no coordinates, so its bottom-left corner is at 0,0",
             Some(_) if self.is_guess => {
-                "; the map names no reference system, so nothing can be reprojected to it"
+                "; the map's reference system is not known, so nothing can be reprojected to it"
             }
             Some(_) => "",
         };

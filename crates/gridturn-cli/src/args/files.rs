@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, Args};
+use clap::Args;
 use gridturn_io::SaveOptions;
 
 #[derive(Args)]
@@ -49,11 +49,6 @@ impl Files {
         })
         .collect()
     }
-}
-
-/// Keeps a flag out of the help of a command whose answer it does not apply to.
-pub fn hidden(arg: Arg) -> Arg {
-    arg.hide(true)
 }
 
 fn cost(text: &str) -> Result<f64, &'static str> {

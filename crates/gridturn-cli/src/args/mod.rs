@@ -15,7 +15,6 @@ use gridturn::{Algorithm, Margin};
 
 pub use ends::{EndArgs, Ends};
 pub use files::Files;
-use files::hidden;
 pub use map::MapArgs;
 pub use rules::RuleArgs;
 use zones::ZoneArgs;
@@ -87,7 +86,7 @@ Example:
 }
 
 #[derive(Args)]
-#[command(mut_arg("contours", hidden))]
+#[command(mut_arg("contours", |arg| arg.hide(true)))]
 pub struct RouteArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -109,7 +108,7 @@ pub struct RouteArgs {
 #[derive(Args)]
 #[command(mut_arg("from", |arg| arg.help(ends::ONE_START)))]
 #[command(mut_arg("to", |arg| arg.help(ends::ONE_GOAL)))]
-#[command(mut_arg("contours", hidden))]
+#[command(mut_arg("contours", |arg| arg.hide(true)))]
 pub struct CountArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -144,7 +143,7 @@ pub struct CountArgs {
 #[command(mut_arg("from_file", |arg| arg.conflicts_with_all(["to", "to_file"])))]
 #[command(mut_arg("from", |arg| arg.help(ends::FIELD_STARTS).conflicts_with_all(["to", "to_file"])))]
 #[command(mut_arg("to", |arg| arg.help(ends::FIELD_GOALS)))]
-#[command(mut_arg("bends", hidden))]
+#[command(mut_arg("bends", |arg| arg.hide(true)))]
 pub struct FieldArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -169,7 +168,7 @@ pub struct FieldArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("bends", hidden))]
+#[command(mut_arg("bends", |arg| arg.hide(true)))]
 pub struct CorridorArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -189,7 +188,8 @@ pub struct CorridorArgs {
 #[derive(Args)]
 #[command(mut_arg("from", |arg| arg.help(ends::CHECKED_START)))]
 #[command(mut_arg("to", |arg| arg.help(ends::CHECKED_GOAL)))]
-#[command(mut_arg("lonlat", hidden), mut_arg("bends", hidden), mut_arg("contours", hidden))]
+#[command(mut_arg("lonlat", |arg| arg.hide(true)), mut_arg("bends", |arg| arg.hide(true)))]
+#[command(mut_arg("contours", |arg| arg.hide(true)))]
 pub struct CheckArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -206,7 +206,7 @@ pub struct CheckArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("contours", hidden))]
+#[command(mut_arg("contours", |arg| arg.hide(true)))]
 pub struct BatchArgs {
     #[command(flatten)]
     pub map: MapFile,

@@ -117,7 +117,13 @@ impl System {
 
     /// What to call it in a message.
     pub fn name(&self) -> String {
-        let named = || self.wkt.as_deref()?.split('"').nth(1).map(|name| format!("{name:.60?}"));
+        let named = || {
+            self.wkt
+                .as_deref()?
+                .split('"')
+                .nth(1)
+                .map(|name| format!("{:?}", name.chars().take(60).collect::<String>()))
+        };
         self.epsg.map(|code| format!("EPSG:{code}")).or_else(named).unwrap_or("a system".into())
     }
 }

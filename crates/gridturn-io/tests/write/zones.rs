@@ -32,6 +32,8 @@ fn a_shape_takes_the_cells_that_it_enters() {
     assert_eq!(taken(rectangle([1.0, 1.0, 3.0, 2.0])), ".... .##. ....");
     assert_eq!(taken(rectangle([0.9, 1.9, 1.1, 2.1])), "##.. ##.. ....");
     assert_eq!(taken(rectangle([-1e9, -1e9, 0.5, 1e9])), "#... #... #...");
+    let pasted = format!("```json\n{}\n```\n", rectangle([1.0, 1.0, 3.0, 2.0]));
+    assert_eq!(walls(&painted(open(3, 4, None), pasted, Paint::Wall).unwrap()), ".... .##. ....");
     let line = |points| taken(json!({"type": "LineString", "coordinates": points}));
     assert_eq!(line(json!([[0.1, 0.1], [3.9, 1.2]])), ".... ...# ####");
     assert_eq!(line(json!([[2, 0.5], [2, 9]])), "..#. ..#. ..#.");
@@ -81,7 +83,7 @@ fn a_zone_that_misses_the_map_says_why() {
     let far = cause(Some(named.clone()), rectangle([100.0, 30.0, 110.0, 40.0]));
     assert!(far.starts_with("zone: the zone spans 100,30 to 110,40 and misses the map"), "{far}");
     assert!(far.contains("spans -75,39.747"), "{far}");
-    assert!(cause(Some(utm), rectangle(here)).contains("names no reference system"));
+    assert!(cause(Some(utm), rectangle(here)).contains("system is not known"));
     assert!(cause(None, rectangle(here)).contains("has no coordinates"));
     let empty = json!({"type": "FeatureCollection", "features": []});
     assert!(cause(Some(named), empty).contains("the zone is empty"));

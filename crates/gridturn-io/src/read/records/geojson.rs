@@ -71,18 +71,18 @@ impl TryFrom<Vec<f64>> for Position {
 
 /// The text in `bytes`, if that is GeoJSON. A map is not decoded only to find that it is not.
 pub(crate) fn geojson_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Option<Cow<'a, str>>> {
-    if !encoding::glimpse(bytes, budget).is_ok_and(|start| start.trim_start().starts_with('{')) {
+    if !encoding::glimpse(bytes, budget).is_ok_and(|start| start.contains('{')) {
         return Ok(None);
     }
     Ok(Some(encoding::plain_text(bytes, budget)?).filter(|text| is_geojson(text)))
 }
 
-/// Whether a text is a JSON object with a type, which none of our other inputs has.
+/// Whether a text has GeoJSON's words, which none of our other inputs has.
 pub(super) fn is_geojson(text: &str) -> bool {
-    let has = |key| text.contains(key);
-    text.trim_start().starts_with('{')
-        && has("\"type\"")
-        && (has("\"coordinates\"") || has("\"Feature"))
+    let has = |word: &str| text.contains(&format!("\"{word}\""));
+    text.contains('{')
+        && has("type")
+        && ["coordinates", "Feature", "FeatureCollection"].into_iter().any(has)
 }
 
 impl<'a> Vectors<'a> {
@@ -114,7 +114,10 @@ impl<'a> Vectors<'a> {
         let properties = node.properties.or(properties);
         let Some(list) = node.coordinates else {
             if !matches!(&*node.kind, "Feature" | "FeatureCollection" | "GeometryCollection") {
-                return Err(Error::input(format!("a {} has no coordinates", quoted(&node.kind))));
+                return Err(Error::input(format!(
+                    "{} is no type of GeoJSON, or lacks its coordinates",
+                    quoted(&node.kind)
+                )));
             }
             let inner = node.features.into_iter().flatten().chain(node.geometry.map(|one| *one));
             return inner.into_iter().try_for_each(|node| self.add(node, properties, lines));
