@@ -67,7 +67,8 @@ impl Map {
     }
 
     /// The key of the legend that gave a cell its meaning, such as `11`, `~` or `other`. There is
-    /// none where the legend did not cover the cell, or has more than 255 keys.
+    /// none where the legend did not cover the cell, or has more than 255 keys. A cell that a zone
+    /// was painted over has the key `zone`.
     pub fn legend_key(&self, cell: impl Into<Cell>) -> Option<&str> {
         self.classes.as_ref()?.key(cell.into())
     }

@@ -70,6 +70,7 @@ impl Map {
                 add_walls(&mut mask, &other, &self, &budget)?
             };
             notes.extend(caveat.map(|caveat| message![name, ": ", caveat]));
+            self.classes.iter_mut().for_each(|classes| classes.paint(&mask.cells));
             paint.over(self.grid(), &mask.cells, &budget)
         };
         let grid = draw().map_err(|error: Error| error.in_file(name))?;

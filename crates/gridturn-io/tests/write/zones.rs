@@ -57,6 +57,14 @@ fn paint_replaces_all_that_a_cell_was_and_later_zones_win() {
 }
 
 #[test]
+fn painted_cells_leave_their_class() {
+    let options = ReadOptions::new().legend("a=2,b=5".parse().unwrap());
+    let map = read(b"aab\n", "map", &options).unwrap();
+    let map = painted(map, rectangle([1.0, 0.0, 2.0, 1.0]), Paint::Weight(9.0)).unwrap();
+    assert_eq!([0, 1, 2].map(|col| map.legend_key((0, col)).unwrap()), ["a", "zone", "b"]);
+}
+
+#[test]
 fn another_map_is_placed_by_its_coordinates() {
     let mask = |corner| {
         format!(
