@@ -26,45 +26,33 @@
 //! Whole numbers and decimals of up to six places are added exactly. Other costs are within 1e-6 of
 //! the true optimum, relative to it. This crate reads and writes no files; `gridturn-io` does.
 
-mod bits;
+mod answers;
 mod count;
-mod error;
-mod field_value;
-mod grid;
-mod heading;
 mod lanes;
-mod memory;
+mod map;
 mod model;
-mod pool;
-mod pose;
-mod query;
 mod questions;
-mod regions;
-mod route;
 mod router;
 mod rules;
 mod search;
-mod stats;
+mod support;
 #[cfg(test)]
 mod tests;
-mod threads;
-mod watch;
 
-pub use error::{Error, Reason};
-pub use field_value::FieldValue;
-pub use grid::Grid;
-pub use heading::Heading;
-pub use pose::{Cell, Pose};
-pub use query::{Algorithm, Batch, CountQuery, FieldQuery, Margin, Query};
-pub use questions::check::{Check, Violation};
-pub use questions::corridor::Corridor;
-pub use questions::count::Count;
-pub use questions::field::Field;
-pub use route::{Action, Route};
+pub use answers::{Action, Check, Corridor, Count, Field, Flow, Placement, Route, Violation};
+pub use map::{Cell, Grid, Heading, Link, Move, Pose, Position, Site};
+pub use model::Closed;
+pub use questions::query::{CountQuery, FieldQuery, Margin, Query};
 pub use router::Router;
-pub use rules::Rules;
-pub use stats::Stats;
-pub use watch::{Progress, Watch};
+pub use rules::{
+    Body, Charge, Corners, EndTurns, GradeLimit, Lengths, Measure, Minimize, RuleInfo, Rules,
+    SlopeCost, TurnCost,
+};
+pub use search::{Algorithm, FieldValue};
+pub use support::error::{Error, Reason};
+pub use support::stats::Stats;
+pub use support::threads::Batch;
+pub use support::watch::{Progress, Watch};
 
 /// Runs the Rust example of the repository's README among the tests.
 #[cfg(doctest)]

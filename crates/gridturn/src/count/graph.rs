@@ -1,73 +1,27 @@
-//! The moves that lie on the routes, as a graph without cycles: counted, and sampled.
+//! The edges that lie on the routes, as a graph without cycles: counted, and sampled.
 
-use num_bigint::BigUint;
+use std::ops::ControlFlow::{self, Continue};
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::error::{Error, Result};
+use super::tally::{Rough, Tally};
 use crate::lanes::Lane;
-use crate::memory::Lease;
-use crate::model::Model;
-use crate::search::{Node, Place, Search};
-use crate::watch::Meter;
-use crate::{Cell, Pose};
+use crate::search::{Graph, Node, Task, Via, Walk};
+use crate::support::{Error, Lease, Meter, Result};
 
-/// A kind of number to count in.
-pub(crate) trait Tally {
-    type Number: Clone + Default;
-
-    fn one(&self) -> Self::Number;
-    fn add(&self, sum: &mut Self::Number, more: &Self::Number);
-    /// The bytes that a number holds on the heap.
-    fn bytes(number: &Self::Number) -> usize;
-}
-
-pub(crate) struct Modulo(pub u64);
-pub(crate) struct Exact;
-
-impl Tally for Modulo {
-    type Number = u64;
-
-    fn one(&self) -> u64 {
-        1 % self.0
-    }
-
-    fn add(&self, sum: &mut u64, more: &u64) {
-        *sum = (*sum + more).min((*sum + more).wrapping_sub(self.0));
-    }
-
-    fn bytes(_: &u64) -> usize {
-        0
-    }
-}
-
-impl Tally for Exact {
-    type Number = BigUint;
-
-    fn one(&self) -> BigUint {
-        1_u8.into()
-    }
-
-    fn add(&self, sum: &mut BigUint, more: &BigUint) {
-        *sum += more;
-    }
-
-    fn bytes(number: &BigUint) -> usize {
-        32 + number.bits() as usize / 8
-    }
-}
-
-/// Vertex 0 is the start before any step, and the last is the goal after any turn. Each comes after its parents.
-pub(crate) struct Graph {
-    vertices: Vec<Vertex>,
+/// Vertex 0 is the start and the last is the goal. The others are nodes of a search, each after its parents.
+pub(crate) struct Routes<'a, T> {
+    graph: Graph<'a, T>,
+    source: Node,
+    last: Vec<(Node, Via)>,
+    cheapest: bool,
+    /// The vertex of each node, by its number.
+    vertex_of: Vec<u32>,
+    /// The parents of all vertices, and where those of each one end.
     parents: Vec<u32>,
+    ends: Vec<u32>,
     lease: Lease,
-}
-
-struct Vertex {
-    cell: (u32, u32),
-    /// Where its parents end in the list of them all.
-    parents_end: usize,
 }
 
 /// A node of the search has no vertex yet, or is on the path that is being followed back.
@@ -81,97 +35,93 @@ enum Job {
     Leave(Node),
 }
 
-impl Graph {
-    /// The routes between two ends that cost `best`, or all of them, out of a search that has covered them.
-    pub fn new<T: Lane>(
-        model: &Model,
-        search: &Search<T>,
-        [start, goal]: [Pose; 2],
+impl<'a, T: Lane> Routes<'a, T> {
+    /// The routes between a task's one source and target that cost `best`, or all of them, out of a search that has covered them.
+    pub fn new(
+        graph: Graph<'a, T>,
+        task: &Task<'_>,
         best: Option<T>,
         mut lease: Lease,
         meter: &mut Meter<'_>,
-    ) -> Result<Graph> {
-        let (store, states) = (&search.store, search.table.states());
-        let counts = |sum: T, cost: T| if best.is_some() { sum == cost } else { sum < T::INF };
-        let parents_of = |node: Node, parents: &mut Vec<Node>| {
-            let cost = store.get(node);
-            parents.clear();
-            search.parents(model, node, |parent, sum| {
-                parents.extend(counts(sum, cost).then_some(parent))
-            });
-            search.first_step_costs(node).any(|sum| counts(sum, cost))
+    ) -> Result<Self> {
+        let (store, start) = (graph.store, task.sources[0]);
+        let last =
+            graph.endings(0, task.targets[0]).filter(|end| best.is_none_or(|best| end.0 == best));
+        let mut routes = Routes {
+            source: Node {
+                leg: 0,
+                cell: start.cell,
+                state: graph.pricer.table.source(start.heading),
+            },
+            last: last.map(|end| (end.1, Via::InPlace)).collect(),
+            cheapest: best.is_some(),
+            vertex_of: lease.zeroed(store.nodes())?,
+            parents: Vec::new(),
+            ends: Vec::new(),
+            graph,
+            lease,
         };
-        let mut vertex_of: Vec<u32> = lease.zeroed((1 + store.places().len()) * states * 64)?;
-        let index = |node: Node| {
-            let slot = store.slot(Place::of(0, node.cell));
-            (slot * states + node.state) * 64 + node.cell.row % 8 * 8 + node.cell.col % 8
-        };
-
-        let total = best.unwrap_or(T::INF);
-        let last: Vec<Node> = search
-            .endings(model, 0, goal)
-            .filter(|end| counts(end.0, total))
-            .map(|end| end.1)
-            .collect();
-        let mut graph = Graph { vertices: Vec::new(), parents: Vec::new(), lease };
-        graph.add(start.cell, false, [].into_iter())?;
-        let (mut jobs, mut parents) =
-            (last.iter().map(|&node| Job::Enter(node)).collect::<Vec<_>>(), Vec::new());
+        routes.add(false, &[])?;
+        let mut jobs =
+            routes.lease.collect(routes.last.iter().map(|&(node, _)| Job::Enter(node)))?;
+        let mut parents = Vec::new();
         while let Some(job) = jobs.pop() {
             match job {
-                Job::Enter(node) if vertex_of[index(node)] == OPEN => {
-                    return Err(Error::Infinite { cheapest: best.is_some() });
-                }
-                Job::Enter(node) if vertex_of[index(node)] == UNSEEN => {
-                    meter.spend(4)?;
-                    vertex_of[index(node)] = OPEN;
-                    parents_of(node, &mut parents);
-                    for job in [Job::Leave(node)]
-                        .into_iter()
-                        .chain(parents.iter().map(|&parent| Job::Enter(parent)))
-                    {
-                        graph.lease.push(&mut jobs, job)?;
+                Job::Enter(node) => match &mut routes.vertex_of[store.number(node)] {
+                    &mut OPEN => return Err(Error::Infinite { cheapest: routes.cheapest }),
+                    vertex @ &mut UNSEEN => {
+                        meter.spend(4)?;
+                        *vertex = OPEN;
+                        routes.parents_of(node, &mut parents);
+                        routes.lease.make_room(&mut jobs, 1 + parents.len())?;
+                        jobs.push(Job::Leave(node));
+                        jobs.extend(parents.iter().map(|&(parent, _)| Job::Enter(parent)));
                     }
-                }
-                Job::Enter(_) => {}
+                    _ => {}
+                },
                 Job::Leave(node) => {
-                    let from_start = parents_of(node, &mut parents);
-                    vertex_of[index(node)] = graph.add(
-                        node.cell,
-                        from_start,
-                        parents.iter().map(|&parent| vertex_of[index(parent)]),
-                    )?;
+                    routes.parents_of(node, &mut parents);
+                    routes.vertex_of[store.number(node)] =
+                        routes.add(node == routes.source, &parents)?;
                 }
             }
         }
-        graph.add(
-            goal.cell,
-            counts(search.stay(model, start, goal), total),
-            last.iter().map(|&node| vertex_of[index(node)]),
-        )?;
-        Ok(graph)
+        routes.add(false, &routes.last.clone())?;
+        Ok(routes)
     }
 
-    fn add(
-        &mut self,
-        cell: Cell,
-        from_start: bool,
-        parents: impl Iterator<Item = u32>,
-    ) -> Result<u32> {
-        for parent in from_start.then_some(0).into_iter().chain(parents) {
-            self.lease.push(&mut self.parents, parent)?;
+    fn parents_of(&self, node: Node, parents: &mut Vec<(Node, Via)>) {
+        let cost = self.graph.store.get(node);
+        parents.clear();
+        let _: ControlFlow<()> = self.graph.parents(node, false, |parent, sum, via| {
+            parents.extend((!self.cheapest || sum == cost).then_some((parent, via)));
+            Continue(())
+        });
+    }
+
+    fn vertex(&self, node: Node) -> u32 {
+        self.vertex_of[self.graph.store.number(node)]
+    }
+
+    fn add(&mut self, is_source: bool, parents: &[(Node, Via)]) -> Result<u32> {
+        self.lease.make_room(&mut self.parents, 1 + parents.len())?;
+        self.parents.extend(is_source.then_some(0));
+        for &(parent, _) in parents {
+            self.parents.push(self.vertex(parent));
         }
-        let vertex = u32::try_from(self.vertices.len()).ok().filter(|&vertex| vertex != OPEN);
-        self.lease.push(
-            &mut self.vertices,
-            Vertex { cell: (cell.row as u32, cell.col as u32), parents_end: self.parents.len() },
-        )?;
-        vertex.ok_or_else(|| Error::limit("the routes pass through more than four billion states"))
+        let end = u32::try_from(self.parents.len()).ok().filter(|&end| end < OPEN - 1);
+        let end = end.ok_or_else(|| {
+            Error::limit("the routes take more than four billion different moves")
+        })?;
+        self.lease.push(&mut self.ends, end)?;
+        Ok(self.ends.len() as u32 - 1)
     }
 
     fn parents(&self, vertex: usize) -> impl Iterator<Item = usize> {
-        let first = vertex.checked_sub(1).map_or(0, |before| self.vertices[before].parents_end);
-        self.parents[first..self.vertices[vertex].parents_end].iter().map(|&parent| parent as usize)
+        let first = vertex.checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.parents[first as usize..self.ends[vertex] as usize]
+            .iter()
+            .map(|&parent| parent as usize)
     }
 
     pub fn count<N: Tally>(
@@ -191,9 +141,9 @@ impl Graph {
         lease: &mut Lease,
         meter: &mut Meter<'_>,
     ) -> Result<Vec<N::Number>> {
-        let mut children = lease.filled(self.vertices.len(), u32::from(keep))?;
+        let mut children = lease.filled(self.ends.len(), u32::from(keep))?;
         self.parents.iter().for_each(|&parent| children[parent as usize] += 1);
-        let mut counts = lease.filled(self.vertices.len(), N::Number::default())?;
+        let mut counts = lease.filled(self.ends.len(), N::Number::default())?;
         counts[0] = tally.one();
         lease.take::<u8>(N::bytes(&counts[0]))?;
         for vertex in 1..counts.len() {
@@ -214,47 +164,36 @@ impl Graph {
         Ok(counts)
     }
 
-    /// Draws routes uniformly: it picks a route's number, and finds the route that has it.
+    /// Draws routes uniformly. From the goal back, each parent is chosen by its share of the routes.
     pub fn sample(
         &self,
         draws: usize,
         seed: u64,
-        mut lease: Lease,
         meter: &mut Meter<'_>,
-        mut take: impl FnMut(Vec<Cell>) -> Result<()>,
+        mut take: impl FnMut(Walk) -> Result<()>,
     ) -> Result<()> {
-        let counts = self.counts(&Exact, true, &mut lease, meter)?;
-        let (mut random, goal) = (ChaCha8Rng::seed_from_u64(seed), counts.len() - 1);
+        let mut lease = self.lease.another();
+        let counts = self.counts(&Rough, true, &mut lease, meter)?;
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
         for _ in 0..draws {
-            let (mut number, mut vertex, mut cells) =
-                (below(&counts[goal], &mut random), goal, Vec::new());
-            while vertex > 0 {
-                for parent in self.parents(vertex) {
-                    vertex = parent;
-                    if number < counts[parent] {
-                        break;
-                    }
-                    number -= &counts[parent];
-                }
-                let (row, col) = self.vertices[vertex].cell;
-                cells.push(Cell::new(row as usize, col as usize));
+            let (mut parents, mut all) = (self.last.clone(), counts[counts.len() - 1]);
+            let mut walk = Walk::from(self.last[0].0, 0, self.lease.another())?;
+            // The source has no parents: one would close a loop.
+            while let Some(&fallback) = parents.last() {
+                meter.spend(4)?;
+                let mut rest =
+                    all.beside(all) * (random.next_u64() >> 11) as f64 / (1_u64 << 53) as f64;
+                let is_drawn = |&(parent, _): &(Node, Via)| {
+                    rest -= counts[self.vertex(parent) as usize].beside(all);
+                    rest < 0.0
+                };
+                let (node, via) = parents.iter().copied().find(is_drawn).unwrap_or(fallback);
+                walk.retreat(&self.graph, node, via)?;
+                all = counts[self.vertex(node) as usize];
+                self.parents_of(node, &mut parents);
             }
-            meter.spend(cells.len())?;
-            cells.reverse();
-            take(cells)?;
+            take(walk.finished(false))?;
         }
         Ok(())
-    }
-}
-
-/// A uniform number below `bound`, which is not 0. At least half of the tries succeed.
-fn below(bound: &BigUint, random: &mut ChaCha8Rng) -> BigUint {
-    let mut bytes = vec![0; bound.bits().div_ceil(8) as usize];
-    loop {
-        random.fill_bytes(&mut bytes);
-        let number = BigUint::from_bytes_le(&bytes) >> (8 * bytes.len() as u64 - bound.bits());
-        if number < *bound {
-            return number;
-        }
     }
 }

@@ -8,7 +8,9 @@ mod one_way;
 mod rows;
 mod schedule;
 mod slant;
+mod tally;
 mod wavefront;
 
-pub(crate) use graph::{Exact, Graph, Modulo};
+pub(crate) use graph::Routes;
 pub(crate) use one_way::OneWayCount;
+pub(crate) use tally::{Exact, Modulo};

@@ -2,10 +2,10 @@
 //!
 //! The wavefront works in this view, with a number of routes for each cell and move.
 
-use crate::bits::{Bits, Strips};
-use crate::model::{Link, Model, Offset, Step, Table};
-
-use crate::{Cell, Heading, Pose};
+use crate::map::bits::Strips;
+use crate::map::{Bits, Cell, Heading, Offset, Pose};
+use crate::model::{Edge, Gates, Model, One, Sheet, Step, Table, Test, Transition};
+use crate::support::{Meter, Result};
 
 pub(crate) struct OneWayCount<'a> {
     model: &'a Model,
@@ -39,16 +39,30 @@ pub(super) struct Departure {
 }
 
 impl<'a> OneWayCount<'a> {
-    /// `None` if no turning of the map sends every heading down or to the right.
-    pub fn new(model: &'a Model, start: Pose, goal: Pose) -> Option<Self> {
+    /// The map's "down" and "right" once it is so turned. `None` if no turning will do, or if a route may
+    /// do more than step forward over one sheet and turn where that is allowed.
+    pub fn view(model: &Model) -> Option<(Heading, Heading)> {
         use Heading::{E, N, S, W};
-        let headings = &model.rules.headings;
+        let (rules, grid) = (&model.rules, &model.grid);
+        let is_plain =
+            rules.reverse_cost.is_none() && rules.body.is_none() && !rules.rounds_bends();
         let fits = |&(down, right): &(Heading, Heading)| {
-            headings.iter().all(|h| (h.dot(down), h.dot(right)) > (0, 0))
+            rules.headings.iter().all(|h| (h.dot(down), h.dot(right)) > (0, 0))
         };
-        let (down, right) = [(S, E), (N, E), (S, W), (N, W), (E, S), (E, N), (W, S), (W, N)]
+        let views = [(S, E), (N, E), (S, W), (N, W), (E, S), (E, N), (W, S), (W, N)];
+        views
             .into_iter()
-            .find(fits)?;
+            .find(fits)
+            .filter(|_| is_plain && grid.links.is_empty() && !grid.shape.is_layered())
+    }
+
+    pub fn new(
+        model: &'a Model,
+        (down, right): (Heading, Heading),
+        [start, goal]: [Pose; 2],
+        meter: &mut Meter<'_>,
+    ) -> Result<Self> {
+        let headings = &model.rules.headings;
         let along =
             |(rows, cols): Offset, axis: Heading| rows * axis.offset().0 + cols * axis.offset().1;
         let to_goal = start.cell.offset_to(goal.cell);
@@ -63,28 +77,29 @@ impl<'a> OneWayCount<'a> {
         };
         let reachable = goal_row >= 0 && goal_col >= first_col;
 
-        let table = Table::new(model, &model.pricing, false, false);
-        let before = |links: &[Link], keep: &dyn Fn(&Link) -> bool| -> Vec<usize> {
-            links
+        let table = Table::new(model, &model.pricing, [false; 3], meter)?;
+        let before = |edges: &[Edge], keep: &dyn Fn(&Edge) -> bool| -> Vec<usize> {
+            edges
                 .iter()
-                .filter(|link| keep(link))
-                .flat_map(|link| &table.into[link.index])
+                .filter(|edge| keep(edge))
+                .flat_map(|edge| &table.into[edge.index])
                 .copied()
                 .collect()
         };
-        let allowed = |link: &Link, cell| !model.bars(link.turn, cell);
-        let departure = |(index, step): (usize, &crate::model::Move)| Departure {
-            offset: (step.step.heading.dot(down), step.step.heading.dot(right)),
-            step: headings.iter().take_while(|&&heading| heading != step.step.heading).count(),
-            always: before(&step.from, &|link| !link.turn.barred),
-            turning: before(&step.from, &|link| link.turn.barred),
-            may_be_first: model.allows(start.cell, step.step)
-                && table
-                    .first(start.heading)
-                    .iter()
-                    .any(|link| link.index == index && allowed(link, start.cell)),
+        let allowed = |edge: &Edge, cell| model.passes(edge.turn.gates, &One(cell));
+        let starts = |edges: &[Edge]| {
+            edges
+                .iter()
+                .any(|edge| edge.index == table.source(start.heading) && allowed(edge, start.cell))
         };
-        Some(OneWayCount {
+        let departure = |step: &Transition| Departure {
+            offset: (along(step.offset, down), along(step.offset, right)),
+            step: step.motion,
+            always: before(&step.from, &|edge| edge.turn.gates == Gates::NONE),
+            turning: before(&step.from, &|edge| edge.turn.gates != Gates::NONE),
+            may_be_first: model.allows(start.cell, step.motion) && starts(&step.from_loose),
+        };
+        Ok(OneWayCount {
             model,
             origin: start
                 .cell
@@ -95,10 +110,10 @@ impl<'a> OneWayCount<'a> {
             cols: (last_col - first_col + 1).max(0) as usize,
             start_col: -first_col as usize,
             goal_col: (goal_col - first_col).max(0) as usize,
-            moves: table.moves.iter().enumerate().map(departure).collect(),
-            steps: headings.iter().map(|&heading| heading.into()).collect(),
-            last: before(table.last(goal.heading), &|link| allowed(link, goal.cell)),
-            stays: model.stay(&model.pricing, start, goal).is_some(),
+            moves: table.transitions.iter().map(departure).collect(),
+            steps: model.motions.iter().map(|motion| motion.first()).collect(),
+            last: before(table.last(goal.heading), &|edge| allowed(edge, goal.cell)),
+            stays: start.cell == goal.cell && starts(table.last(goal.heading)),
         })
     }
 
@@ -111,33 +126,57 @@ impl<'a> OneWayCount<'a> {
             down.0 * row as isize + right.0 * col,
             down.1 * row as isize + right.1 * col,
         ));
+        let line = Line { first, right: self.right };
         for (kind, &step) in self.steps.iter().enumerate() {
-            let legal = self.model.legal(
-                step,
-                #[inline(always)]
-                |bits, at| self.strips(bits, first.shifted(at)),
-            );
-            take(kind, legal);
+            take(kind, self.model.legal(step, &line));
         }
-        let no_turn = match &self.model.grid.no_turn {
-            Some(cells) => self.strips(cells, first),
-            None => Strips::default(),
-        };
-        take(self.steps.len(), !no_turn);
+        take(self.steps.len(), self.model.passes(Gates::NO_TURN, &line));
     }
+}
 
-    #[inline(always)]
-    fn strips(&self, bits: &Bits, first: Cell) -> Strips {
-        if self.right == Heading::E { bits.strips(first) } else { self.turned_strips(bits, first) }
+/// The cells of the map that run one way from the first.
+struct Line {
+    first: Cell,
+    right: Heading,
+}
+
+impl Line {
+    fn cell(&self, along: usize) -> Cell {
+        let (down, across) = self.right.offset();
+        self.first.shifted((down * along as isize, across * along as isize))
     }
 
     #[inline(never)]
-    fn turned_strips(&self, bits: &Bits, first: Cell) -> Strips {
-        let (down, across) = self.right.offset();
-        let cell = |along: usize| first.shifted((down * along as isize, across * along as isize));
-        Strips(std::array::from_fn(|word| match self.right {
-            Heading::W => bits.strip(cell(64 * word + 63)).reverse_bits(),
-            _ => (0..64).map(|bit| u64::from(bits.contains(cell(64 * word + bit))) << bit).sum(),
+    fn each(&self, holds: impl Fn(Cell) -> bool) -> Strips {
+        Strips(std::array::from_fn(|word| {
+            (0..64).map(|bit| u64::from(holds(self.cell(64 * word + bit))) << bit).sum()
         }))
+    }
+
+    #[inline(never)]
+    fn read_turned(&self, cells: &Bits, at: Offset) -> Strips {
+        match self.right {
+            Heading::W => Strips(std::array::from_fn(|word| {
+                cells.strip(self.cell(64 * word + 63).shifted(at)).reverse_bits()
+            })),
+            _ => self.each(|cell| cells.contains(cell.shifted(at))),
+        }
+    }
+}
+
+impl Sheet for Line {
+    type Mask = Strips;
+
+    #[inline(always)]
+    fn read(&self, cells: &Bits, at: Offset) -> Strips {
+        if self.right == Heading::E {
+            cells.strips(self.first.shifted(at))
+        } else {
+            self.read_turned(cells, at)
+        }
+    }
+
+    fn test(&self, test: &impl Test) -> Strips {
+        self.each(|cell| One(cell).test(test))
     }
 }

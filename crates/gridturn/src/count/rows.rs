@@ -3,11 +3,9 @@
 use num_bigint::BigUint;
 
 use super::OneWayCount;
-use crate::Stats;
-use crate::bits::Strips;
-use crate::error::Result;
-use crate::memory::Lease;
-use crate::watch::Meter;
+use crate::map::bits::Strips;
+use crate::support::stats::Stats;
+use crate::support::{Lease, Meter, Result};
 
 impl OneWayCount<'_> {
     /// Whether [`OneWayCount::by_rows`] is the faster way to an exact count.

@@ -7,10 +7,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, u32x8, u64x4};
 
 use super::OneWayCount;
-use crate::bits::Strips;
-use crate::error::Result;
 use crate::lanes::{Lane, Level, Row, dispatch};
-use crate::memory::Lease;
+use crate::map::bits::Strips;
+use crate::support::{Lease, Result};
 
 /// What one lane holds.
 pub(super) trait Word: SimdIntElement + Default + Into<u64> + Pod {

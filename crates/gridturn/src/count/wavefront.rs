@@ -14,12 +14,10 @@ use num_bigint::BigUint;
 use super::OneWayCount;
 use super::schedule::Round;
 use super::slant::{Lines, MARGIN, SlantedMasks, Word};
-use crate::Stats;
-use crate::bits::Strips;
-use crate::error::Result;
 use crate::lanes::{Level, dispatch};
-use crate::memory::Lease;
-use crate::watch::Meter;
+use crate::map::bits::Strips;
+use crate::support::stats::Stats;
+use crate::support::{Lease, Meter, Result};
 
 /// The vectors that are summed together, in registers.
 const GROUP: usize = 8;

@@ -7,7 +7,7 @@ mod plane;
 mod row;
 
 use std::fmt::Debug;
-use std::ops::{Add, BitOr, BitXor, Mul, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 use bytemuck::Pod;
 use fearless_simd::{Simd, i32x8, i64x8};
@@ -17,13 +17,24 @@ pub(crate) use plane::{Line, Plane, Rows};
 pub(crate) use row::Row;
 use row::Unpacked;
 
-use crate::model::{Ticks, WHOLE};
+/// A cost as a whole number. Sums saturate, and no search accepts a cost near the top of this type.
+pub(crate) type Ticks = u128;
+
+/// To add this to a smaller number rounds it, and leaves it in the low bits. Unlike `round` and
+/// casts, that takes one instruction on every CPU.
+pub(crate) const WHOLE: f64 = (1_u64 << 52) as f64;
+
+/// The nearest whole number to one that is not negative, by a way that vectorises.
+#[inline(always)]
+pub(crate) fn rounded(value: f64) -> f64 {
+    if value < WHOLE { value + WHOLE - WHOLE } else { value }
+}
 
 /// For each byte, a row that is 0 where the bit is set and infinite where it is not.
 #[repr(align(64))]
-pub(crate) struct Gates<T>([[T; 8]; 256]);
+pub(crate) struct Barriers<T>([[T; 8]; 256]);
 
-impl<T> Gates<T> {
+impl<T> Barriers<T> {
     #[inline(always)]
     pub fn row(&self, cells: u8) -> &[T; 8] {
         &self.0[usize::from(cells)]
@@ -56,6 +67,7 @@ pub(crate) trait Lane:
     Arithmetic
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
+    + BitAnd<Output = Self>
     + Pod
     + Ord
     + From<i32>
@@ -72,11 +84,9 @@ pub(crate) trait Lane:
 
     /// `ticks`, or `INF` if that is less.
     fn clamped(ticks: Ticks) -> Self;
-    /// `times × self` for a whole `times`, or `INF` if that is less.
-    fn times(self, times: f64) -> Self;
     fn ticks(self) -> Ticks;
     fn real(self) -> f64;
-    fn gates() -> &'static Gates<Self>;
+    fn barriers() -> &'static Barriers<Self>;
 
     /// A whole number from 0 to 2⁵¹, by a way that vectorises.
     fn small(value: f64) -> Self;
@@ -108,11 +118,6 @@ macro_rules! lane {
             }
 
             #[inline(always)]
-            fn times(self, times: f64) -> Self {
-                self.checked_mul(times as Self).map_or(Self::INF, |product| product.min(Self::INF))
-            }
-
-            #[inline(always)]
             fn small(value: f64) -> Self {
                 ((value + WHOLE).to_bits() - WHOLE.to_bits()) as Self
             }
@@ -128,8 +133,8 @@ macro_rules! lane {
             }
 
             #[inline(always)]
-            fn gates() -> &'static Gates<Self> {
-                static GATES: Gates<$lane> = {
+            fn barriers() -> &'static Barriers<Self> {
+                static BARRIERS: Barriers<$lane> = {
                     let mut rows = [[<$lane>::INF; 8]; 256];
                     let mut at = 0;
                     while at < 256 * 8 {
@@ -138,9 +143,9 @@ macro_rules! lane {
                         }
                         at += 1;
                     }
-                    Gates(rows)
+                    Barriers(rows)
                 };
-                &GATES
+                &BARRIERS
             }
         }
     };

@@ -1,220 +1,285 @@
 //! A grid and its rules taken together: which steps exist, what they cost, and what may follow what.
 
-mod clearance;
+mod automaton;
+mod cost;
+mod derived;
+mod distance;
+mod footprint;
+mod legality;
+mod overlay;
+mod pricer;
 mod pricing;
+mod ranking;
+mod room;
+mod slope;
+mod steps;
 mod table;
+mod ticks;
 mod weights;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use pricing::{Pricing, Ticks, too_large};
-pub(crate) use table::{Link, Move, Table, Turn};
-pub(crate) use weights::WHOLE;
-use weights::WeightRange;
+pub(crate) use automaton::{Gates, Turn};
+use derived::Derived;
+use footprint::Footprints;
+pub use legality::Closed;
+pub(crate) use legality::{Obstacle, One, Sheet, Test, Tile};
+pub(crate) use overlay::Overlay;
+pub(crate) use pricer::Pricer;
+pub(crate) use pricing::{Pricing, too_large};
+pub(crate) use ranking::Ranking;
+pub(crate) use steps::{Motion, Step, arc};
+pub(crate) use table::{Edge, Table, Transition};
+use weights::{WeightRange, WeightRanges};
 
-use crate::bits::{Bits, Mask};
-use crate::error::Result;
-use crate::heading::Stride;
-use crate::rules::{Charge, Corners};
-use crate::{Cell, Grid, Heading, Rules};
-
-/// A change of row and of column.
-pub(crate) type Offset = (isize, isize);
+use crate::map::{Area, Bits, Cell, Grid, Heading, Shape, Stride};
+use crate::rules::{MAX_RUN, Rules};
+use crate::support::{Error, Meter, Result};
 
 #[derive(Clone)]
 pub(crate) struct Model {
     pub grid: Grid,
     pub rules: Rules,
+    /// Every step of the rules, and after them every rounded bend. Their places number them.
+    pub motions: Vec<Motion>,
     pub pricing: Pricing,
-    /// The open cells that the clearance leaves; `None` where it closes none.
-    cleared: Option<Bits>,
-    /// The range of the weights that the model began with, and of those that it has now.
-    first_weights: WeightRange,
-    weights: WeightRange,
-    /// The edited cells whose weights lie outside the first range.
-    outliers: BTreeMap<Cell, f64>,
+    /// What may stand in the way of a step on this map.
+    pub obstacles: Vec<Obstacle>,
+    /// By heading, the fewest steps in a run that is neither the first nor the last.
+    shortest_runs: [usize; Heading::COUNT],
+    footprints: Option<Arc<Footprints>>,
+    derived: Derived,
+    ranges: Ranges,
+}
+
+/// What the prices need to know of the map's numbers.
+#[derive(Clone)]
+struct Ranges {
+    weights: WeightRanges,
+    /// In the order of the grid's weights by heading.
+    factors: Vec<WeightRange>,
+    links: Option<WeightRange>,
+    /// The least and the greatest height and width of a cell on the ground.
+    sides: [(f64, f64); 2],
+    /// For a map in degrees, those of a cell at each half row from the top edge.
+    sides_by_row: Arc<Vec<(f64, f64)>>,
+    /// No two heights differ by more.
+    relief: f64,
 }
 
 impl Model {
-    pub fn new(grid: Grid, rules: Rules) -> Result<Model> {
+    pub fn new(grid: Grid, rules: Rules, meter: &mut Meter<'_>) -> Result<Model> {
         rules.validate()?;
-        let weights = WeightRange::of(&grid);
-        let pricing = Pricing::new(&rules, &weights);
-        let mut model = Model {
+        check_mix(&grid, &rules)?;
+        let motions = steps::motions(&grid, &rules)?;
+        let footprints = Footprints::new(&grid, &rules, &motions, meter)?.map(Arc::new);
+        let ranges = Ranges::of(&grid, &rules, meter)?;
+        Ok(Model {
+            pricing: Pricing::new(&grid, &rules, &ranges),
+            obstacles: Obstacle::all_on(&grid, &rules),
+            shortest_runs: shortest_runs(&grid, &rules)?,
+            derived: Derived::new(&grid, &rules, footprints.as_deref(), meter)?,
             grid,
             rules,
-            pricing,
-            cleared: None,
-            first_weights: weights,
-            weights,
-            outliers: BTreeMap::new(),
-        };
-        if model.clearance() >= 1.0 {
-            let (rows, cols) = (model.grid.rows(), model.grid.cols());
-            let mut cleared = Bits::empty(rows, cols)?;
-            clearance::scan(&model.grid, model.clearance(), 0..rows, 0..cols, |cell, open| {
-                cleared.set(cell, open)
-            });
-            model.cleared = Some(cleared);
-        }
-        Ok(model)
+            motions,
+            footprints,
+            ranges,
+        })
+    }
+
+    #[inline(always)]
+    pub fn shape(&self) -> Shape {
+        self.grid.shape
     }
 
     /// The cells that a route may use.
-    #[inline]
+    #[inline(always)]
     pub fn open(&self) -> &Bits {
-        self.cleared.as_ref().unwrap_or(&self.grid.open)
+        self.derived.open(&self.grid)
     }
 
-    /// Which cells a step may leave, for many cells at once.
+    /// The fewest steps with a heading in a run that is, or is not, the first or the last.
+    pub fn shortest_run(&self, heading: Heading, at_end: bool) -> usize {
+        self.rules
+            .min_end_run
+            .filter(|_| at_end)
+            .unwrap_or(self.shortest_runs[heading as usize])
+            .max(1)
+    }
+
+    /// Whether the length of a run can matter.
+    pub fn limits_runs(&self) -> bool {
+        let is_limited = |&heading: &Heading| {
+            self.shortest_run(heading, true).max(self.shortest_run(heading, false)) > 1
+        };
+        self.rules.max_run.is_some() || self.rules.headings.iter().any(is_limited)
+    }
+
+    /// Whether a best route between free ends never reverses, even if reversing were free.
     ///
-    /// `read` gives the bits of a layer at an offset from each of those cells, in any arrangement;
-    /// the answer has the same one.
-    #[inline(always)]
-    pub fn legal<M: Mask>(&self, step: Step, read: impl Fn(&Bits, Offset) -> M) -> M {
-        let (cells, len) = step.path();
-        let (open, forward) = (self.open(), step.forward());
-        let mut legal = !M::default();
-        for &at in &cells[..len] {
-            legal = legal & read(open, at);
-            for (_, one_way) in self.grid.flows.iter().filter(|(flow, _)| flow.dot(forward) < 0) {
-                legal = legal & !read(one_way, at);
-            }
+    /// With steps along the axes only, a step there and back can be cut from any such route, and
+    /// that saves cost and adds no turn.
+    pub fn never_reverses(&self) -> bool {
+        let is_axial =
+            |heading: &Heading| matches!(heading.stride(), Stride::Straight | Stride::Vertical);
+        self.rules.headings.iter().all(is_axial)
+            && !self.limits_runs()
+            && self.gates() == 0
+            && self.footprints.is_none()
+            && self.rules.reverse_cost.is_none()
+            && self.grid.links.is_empty()
+            && !self.pricing.has_free_steps()
+    }
+
+    /// The side of the squares in which edited cells are best refreshed together.
+    pub fn edit_side(&self) -> usize {
+        let [_, rows, cols] = Derived::reach(&self.grid, &self.rules);
+        rows.max(cols).clamp(32, 1 << 24) * 2
+    }
+
+    /// Brings all that is derived from the map up to date, after walls or weights were edited in some
+    /// areas. Widens each to all that may have changed for a route.
+    pub fn refresh(&mut self, areas: &mut [Area]) -> Result<()> {
+        areas.iter().for_each(|area| self.ranges.weights.touch(self.grid.shape, area));
+        self.derived.refresh(&self.grid, &self.rules, areas, &mut Meter::new(&|_| Ok(())))
+    }
+
+    /// The first of the heaviest open cells, if it is so heavy that it more likely stands for a wall.
+    pub fn outsized_weight(&self) -> Option<(Cell, f64)> {
+        let (shape, weights) = (self.shape(), self.grid.weights.as_ref()?);
+        let open = shape.whole().cells(shape).filter(|&cell| self.grid.open.contains(cell));
+        let heaviest = open
+            .map(|cell| (cell, weights[shape.index(cell)]))
+            .reduce(|a, b| if b.1 > a.1 { b } else { a });
+        heaviest.filter(|&(_, weight)| weight > 1e15)
+    }
+
+    /// Ends an edit of any kind. Says whether the prices or the obstacles have changed.
+    pub fn settle(&mut self, links_changed: bool) -> bool {
+        self.ranges.weights.update(&self.grid);
+        if links_changed {
+            self.ranges.links = link_range(&self.grid);
         }
-        legal & self.corners_allow(step.heading, |at| read(open, at))
+        let now = (
+            Pricing::new(&self.grid, &self.rules, &self.ranges),
+            Obstacle::all_on(&self.grid, &self.rules),
+        );
+        let changed = (&now.0, &now.1) != (&self.pricing, &self.obstacles);
+        (self.pricing, self.obstacles) = now;
+        changed
     }
 
-    /// The part of [`Model::legal`] that concerns the cells beside a diagonal; `open` reads the open cells.
-    #[inline(always)]
-    pub fn corners_allow<M: Mask>(&self, heading: Heading, open: impl Fn(Offset) -> M) -> M {
-        let (rows, cols) = heading.offset();
-        match (heading.stride(), self.rules.corners) {
-            (Stride::Diagonal, Corners::Avoid) => open((rows, 0)) & open((0, cols)),
-            (Stride::Diagonal, Corners::Touch) => open((rows, 0)) | open((0, cols)),
-            _ => !M::default(),
-        }
+    /// How many layers, rows and columns from the cell that a motion leaves or enters it may look at.
+    pub fn reach(&self) -> [usize; 3] {
+        let steps = self.motions.iter().map(|motion| 2 * motion.len()).max().unwrap_or(2);
+        let cells = steps + self.footprints.as_ref().map_or(0, |footprints| footprints.reach);
+        [usize::from(self.rules.changes_layers()), cells, cells]
     }
+}
 
-    #[inline]
-    pub fn allows(&self, from: Cell, step: Step) -> bool {
-        self.legal(step, |bits, at| bits.contains(from.shifted(at)))
-    }
-
-    /// The cells that pay for a step, as offsets from the cell that it leaves.
-    #[inline]
-    pub fn charged(&self, step: Step) -> impl Iterator<Item = Offset> + use<> {
-        let (cells, len) = step.path();
-        let free = usize::from(self.rules.charge == Charge::Enter);
-        let (skip, take) = if step.backward { (0, len - free) } else { (free, len - free) };
-        cells.into_iter().skip(skip).take(take)
-    }
-
-    #[inline]
-    pub fn step_ticks(&self, pricing: &Pricing, from: Cell, step: Step) -> Ticks {
-        let stride = step.heading.stride();
-        if !self.grid.has_weights() {
-            return pricing.least_step(stride);
-        }
-        let weights = self.charged(step).filter_map(|at| self.grid.weight(from.shifted(at)));
-        weights.map(|weight| pricing.cell(stride, weight)).fold(0, Ticks::saturating_add)
-    }
-
-    /// The cost of a step with one heading out of each of `cells`.
-    pub fn run_ticks(&self, cells: &[Cell], heading: Heading) -> Ticks {
-        let step = |&cell: &Cell| self.step_ticks(&self.pricing, cell, heading.into());
-        match self.grid.has_weights() {
-            true => cells.iter().map(step).fold(0, Ticks::saturating_add),
-            false => cells.first().map_or(0, step).saturating_mul(cells.len() as Ticks),
-        }
-    }
-
-    /// Makes a cell a wall or open, and calls `changed` for each cell that this opens or closes to routes.
-    pub fn set_open(&mut self, cell: Cell, open: bool, mut changed: impl FnMut(&Model, Cell)) {
-        if self.grid.is_blocked(cell) != open {
-            return;
-        }
-        Arc::make_mut(&mut self.grid.open).set(cell, open);
-        self.reweigh(cell);
-        let Some(cleared) = &self.cleared else { return changed(self, cell) };
-        let radius = self.clearance();
-        let rows = clearance::widened(cell.row..cell.row + 1, radius, self.grid.rows());
-        let cols = clearance::widened(cell.col..cell.col + 1, radius, self.grid.cols());
-        let mut flipped = Vec::new();
-        clearance::scan(&self.grid, radius, rows, cols, |cell, open| {
-            flipped.extend((cleared.contains(cell) != open).then_some(cell));
+impl Ranges {
+    fn of(grid: &Grid, rules: &Rules, meter: &mut Meter<'_>) -> Result<Ranges> {
+        let halves = if grid.scale.top.is_some() { 0..2 * grid.rows() } else { 0..0 };
+        let sides_by_row: Vec<_> =
+            halves.map(|half| grid.scale.sides_at(half as f64 / 2.0)).collect();
+        let extreme = |pick: fn(f64, f64) -> f64| {
+            let inner = sides_by_row.iter().skip(1).copied();
+            inner.reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1))).unwrap_or(grid.scale.sides)
+        };
+        let heights = grid
+            .heights
+            .iter()
+            .filter(|_| rules.slope_cost.is_some())
+            .flat_map(|heights| heights.iter());
+        let (low, high) = heights.fold((f64::MAX, f64::MIN), |(low, high), &height| {
+            (if height < low { height } else { low }, if height > high { height } else { high })
         });
-        for cell in flipped {
-            self.cleared.iter_mut().for_each(|cleared| cleared.set(cell, open));
-            changed(self, cell);
-        }
-    }
-
-    pub fn set_weight(&mut self, cell: Cell, weight: f64) -> Result<()> {
-        let at = cell.row * self.grid.cols() + cell.col;
-        self.grid.weights_mut()?[at] = weight;
-        self.reweigh(cell);
-        Ok(())
-    }
-
-    /// Fits the prices to an edited cell. To undo an edit undoes its effect on them.
-    fn reweigh(&mut self, cell: Cell) {
-        let (before, weight) =
-            (self.weights, self.grid.weight(cell).filter(|_| !self.grid.is_blocked(cell)));
-        if let Some(old) = self.outliers.remove(&cell)
-            && !self.outliers.values().any(|&other| other == old)
-        {
-            self.weights = self.first_weights;
-            self.outliers.values().for_each(|&weight| self.weights.add(weight));
-        }
-        if let Some(weight) = weight {
-            let mut widened = self.first_weights;
-            widened.add(weight);
-            self.outliers.extend((widened != self.first_weights).then_some((cell, weight)));
-            self.weights.add(weight);
-        }
-        if self.weights != before {
-            self.pricing = Pricing::new(&self.rules, &self.weights);
-        }
-    }
-
-    /// The clearance in cells.
-    fn clearance(&self) -> f64 {
-        let cells = self.rules.clearance.max(self.rules.clearance_distance / self.grid.cell_size());
-        // The bound is inclusive, yet 0.15 / 0.05 falls just short of 3.
-        (cells * (1.0 + 1e-12)).min((self.grid.rows() + self.grid.cols()) as f64)
+        Ok(Ranges {
+            weights: WeightRanges::of(grid, meter)?,
+            factors: grid
+                .heading_weights
+                .iter()
+                .map(|weights| WeightRange::of(&weights.factors, |_| true))
+                .collect(),
+            links: link_range(grid),
+            sides: [extreme(f64::min), extreme(f64::max)],
+            sides_by_row: Arc::new(sides_by_row),
+            relief: (high - low).max(0.0),
+        })
     }
 }
 
-/// A step as a search takes it. A backward search undoes the step of the opposite heading.
-#[derive(Clone, Copy)]
-pub(crate) struct Step {
-    pub heading: Heading,
-    pub backward: bool,
+fn link_range(grid: &Grid) -> Option<WeightRange> {
+    let costs: Vec<f64> = grid.links.iter().map(|(_, _, cost)| cost).collect();
+    (!costs.is_empty()).then(|| WeightRange::of(&costs, |_| true))
 }
 
-impl From<Heading> for Step {
-    fn from(heading: Heading) -> Step {
-        Step { heading, backward: false }
-    }
-}
-
-impl Step {
-    /// The heading of the route itself.
-    fn forward(self) -> Heading {
-        if self.backward { self.heading.opposite() } else { self.heading }
-    }
-
-    /// The cells that the step leaves, passes through and enters, and how many they are.
-    #[inline(always)]
-    pub fn path(self) -> ([Offset; 4], usize) {
-        let end @ (rows, cols) = self.heading.offset();
-        match self.heading.stride() {
-            Stride::Knight => {
-                let near = (rows / 2, cols / 2);
-                ([(0, 0), near, (rows - near.0, cols - near.1), end], 4)
-            }
-            _ => ([(0, 0), end, end, end], 2),
+/// Refuses rules that cannot work on this map.
+fn check_mix(grid: &Grid, rules: &Rules) -> Result<()> {
+    let refuse = |rule, why: &str| Err(Error::input(why).in_rule(rule));
+    for (rule, given) in
+        [("max-grade", rules.max_grade.is_some()), ("slope-cost", rules.slope_cost.is_some())]
+    {
+        if given && grid.shape.is_layered() {
+            return refuse(rule, "it needs elevation, which does not work with layers");
+        } else if given && !grid.has_elevation() {
+            return refuse(rule, "it needs heights, and the map has no elevation");
         }
     }
+    for (rule, given) in [("body", rules.body.is_some()), ("turn-radius", rules.rounds_bends())] {
+        if given && grid.scale.top.is_some() {
+            return refuse(rule, "it does not work on a map in degrees; project the map first");
+        } else if given && !grid.scale.is_square() {
+            let (width, height) = grid.cell_sides();
+            return refuse(
+                rule,
+                &format!("it needs square cells, and these are {width} wide and {height} high"),
+            );
+        }
+    }
+    if rules.size.0 > grid.rows() || rules.size.1 > grid.cols() {
+        return refuse(
+            "size",
+            &format!("the unit is larger than the map of {}×{}", grid.rows(), grid.cols()),
+        );
+    }
+    if !grid.links.is_empty() {
+        check_links_allowed(rules)?;
+    }
+    if grid.has_fences() { check_fences_allowed(rules) } else { Ok(()) }
+}
+
+pub(crate) fn check_links_allowed(rules: &Rules) -> Result<()> {
+    match rules.rounds_bends() {
+        true => Err(Error::input("it does not work with links").in_rule("turn-radius")),
+        false => Ok(()),
+    }
+}
+
+pub(crate) fn check_fences_allowed(rules: &Rules) -> Result<()> {
+    let wide = [
+        ("size", rules.size != (1, 1)),
+        ("body", rules.body.is_some()),
+        ("turn-radius", rules.rounds_bends()),
+    ];
+    match wide.into_iter().find(|&(_, given)| given) {
+        Some((rule, _)) => Err(Error::input("it does not work with fences").in_rule(rule)),
+        None => Ok(()),
+    }
+}
+
+fn shortest_runs(grid: &Grid, rules: &Rules) -> Result<[usize; Heading::COUNT]> {
+    let mut runs = [1; Heading::COUNT];
+    for heading in Heading::every() {
+        let steps = steps::steps_to_cover(
+            rules.min_run_distance,
+            grid.scale.length(heading, grid.middle_sides()),
+        );
+        if steps > MAX_RUN && rules.headings.contains(&heading) {
+            let why = format!("that is {steps} steps {heading}, above the limit of {MAX_RUN}");
+            return Err(Error::input(why).in_rule("min-run-distance"));
+        }
+        runs[heading as usize] = steps.max(rules.min_run.unwrap_or(1));
+    }
+    Ok(runs)
 }

@@ -2,15 +2,20 @@
 
 use std::sync::PoisonError;
 
-use super::Journey;
-use crate::error::{Error, Result};
+use super::journey::Journey;
+use super::query::Query;
+use crate::answers::Route;
 use crate::lanes::Lane;
-use crate::model::Offset;
-use crate::pool::widening;
-use crate::router::End;
-use crate::search::{Plan, Task};
-use crate::watch::Meter;
-use crate::{Cell, Pose, Query, Route, Router};
+use crate::map::bits::ones;
+use crate::map::{Cell, Pose};
+use crate::router::Router;
+use crate::router::pool::widening;
+use crate::search::{Attempt, Plan, Task};
+use crate::support::nearby::{Nearby, Point};
+use crate::support::{Error, Meter, Result};
+
+/// With no more goals than this, a look round each is quicker than a flood.
+const FEW: usize = 8;
 
 impl Router {
     pub(super) fn closest_route(
@@ -19,109 +24,105 @@ impl Router {
         mut journey: Journey<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<Route> {
-        let goals = self.ends(&query.goals, End::Goal)?;
-        let open = |cell| self.model.open().contains(cell);
+        let goals = self.goals(&query.goals, query.snap, &mut journey.lease, meter)?;
         // Mostly the nearest cell that is not known to be sealed off can be reached, and no flood is needed.
-        let mut gap = {
-            let regions = self.regions.read().unwrap_or_else(PoisonError::into_inner);
-            let may_join = regions.may_join(&self.model, &journey.stages()[journey.via.len()]);
-            self.nearest(&goals, meter, |cell| open(cell) && may_join(cell))?
-        };
-        let mut flooded = false;
-        loop {
-            // Every open cell at that distance is a goal, so that ties do not depend on what is remembered.
-            let ring = goals
-                .iter()
-                .flat_map(|goal| gap.into_iter().flat_map(|gap| circle(goal.cell, gap)));
-            let ring: Vec<Pose> = ring.filter(|&cell| open(cell)).map(Pose::from).collect();
-            // With no ring the waypoints are at fault, and any open goal will bring that out.
-            journey.goals = if ring.is_empty() { journey.starts.clone() } else { ring };
+        if goals.len() <= FEW && !self.model.shape().is_layered() {
+            journey.goals = self.nearest_unsealed(&journey, &goals, meter)?;
             match self.best_route(&journey, query.algorithm, meter) {
-                Ok(mut route) => {
-                    route.reached = false;
-                    return Ok(route);
-                }
-                Err(Error::NoRoute { .. }) if !flooded => flooded = true,
-                Err(error) => return Err(error),
+                Err(Error::NoRoute { .. }) => {}
+                result => return Ok(result?.with_reached(false)),
             }
-            gap = widening!(self.pool, Plan::FORWARD, T => self.nearest_reached::<T>(&journey, &goals, meter))?;
         }
+        let goals =
+            Nearby::new(journey.lease.collect(goals.iter().map(|goal| self.point(goal.cell)))?);
+        let plan = Plan::default();
+        let nearest = widening!(self.pool, plan, T => self.nearest_reached::<T>(plan, &journey, &goals, meter));
+        let nearest = nearest.map_err(|error| self.explain(error, None, meter))?;
+        // With none, the waypoints are at fault, and any open goal will bring that out.
+        journey.goals = if nearest.is_empty() { journey.starts.clone() } else { nearest };
+        Ok(self.best_route(&journey, query.algorithm, meter)?.with_reached(false))
     }
 
-    fn nearest_reached<T: Lane>(
+    /// A cell's place in space, in cells.
+    pub(super) fn point(&self, cell: Cell) -> Point {
+        let (site, grid) = (self.model.shape().site(cell), self.grid());
+        let layer = grid.scale.layer_height.map_or(1.0, |height| height / grid.middle_sides().1);
+        [site.layer as f64 * layer, site.row as f64, site.col as f64]
+    }
+
+    /// Every open cell that is as near to a goal as the nearest that may be reached. To take them all
+    /// keeps ties from depending on what the router remembers.
+    fn nearest_unsealed(
         &self,
         journey: &Journey<'_>,
         goals: &[Pose],
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Option<u64>>> {
-        let task = Task { targets: &[], ..journey.task() };
-        let Some(search) = self.pool.search::<T>(&self.model, Plan::FORWARD, &task, meter)? else {
-            return Ok(None);
-        };
-        let starts = journey.starts.iter().map(|pose| pose.cell);
-        let stays = starts.filter(|&cell| task.via.iter().all(|&other| other == cell));
-        let leg = task.via.len();
-        let tiles = search.store.places().filter(|tile| tile.leg as usize == leg);
-        let cells =
-            tiles.flat_map(|tile| (0..64).map(move |at| tile.corner().shifted((at / 8, at % 8))));
-        let ends_in = |&cell: &Cell| {
-            search.endings(&self.model, leg, cell.into()).any(|(cost, _)| cost < T::INF)
-        };
-        let mut least = u64::MAX;
-        for cell in cells.filter(ends_in).chain(stays) {
-            meter.spend(1 + goals.len() / 16)?;
-            least =
-                goals.iter().map(|goal| squared(cell.offset_to(goal.cell))).fold(least, u64::min);
+    ) -> Result<Vec<Pose>> {
+        let regions = self.regions.read().unwrap_or_else(PoisonError::into_inner);
+        let may_join = regions.may_join(&self.model, journey.stage(journey.via.len()));
+        let (is_open, mut gap) = (|cell: Cell| self.model.admits(cell.into()), f64::INFINITY);
+        for goal in goals {
+            let nearest = self.nearest_cell(goal.cell, (1.0, 1.0), gap, meter, |cell| {
+                is_open(cell) && may_join(cell)
+            })?;
+            gap = nearest.map_or(gap, |(gap, _)| gap);
         }
-        Ok(Some((least < u64::MAX).then_some(least)))
+        let ring =
+            goals.iter().filter(|_| gap.is_finite()).flat_map(|goal| circle(goal.cell, gap as u64));
+        Ok(ring.filter(|&cell| is_open(cell)).map(Pose::from).collect())
     }
 
-    /// The least squared distance from a goal to a cell that is `wanted`, found in growing squares round each.
-    fn nearest(
+    /// Of all cells that a route can end in, those nearest to a goal.
+    fn nearest_reached<T: Lane>(
         &self,
-        goals: &[Pose],
+        plan: Plan,
+        journey: &Journey<'_>,
+        goals: &Nearby,
         meter: &mut Meter<'_>,
-        wanted: impl Fn(Cell) -> bool,
-    ) -> Result<Option<u64>> {
-        let (rows, cols, mut least) =
-            (self.grid().rows() as isize, self.grid().cols() as isize, u64::MAX);
-        for radius in 0..rows.max(cols) {
-            if squared((radius, 0)) >= least {
-                break;
-            }
-            for goal in goals.iter().map(|goal| goal.cell) {
-                let span = |at: usize, len: isize| {
-                    (-radius).max(-(at as isize))..=radius.min(len - 1 - at as isize)
-                };
-                let sides = |at, len| {
-                    [-radius, radius].into_iter().filter(move |side| span(at, len).contains(side))
-                };
-                let level = sides(goal.row, rows)
-                    .flat_map(|down| span(goal.col, cols).map(move |across| (down, across)));
-                let upright = sides(goal.col, cols)
-                    .flat_map(|across| span(goal.row, rows).map(move |down| (down, across)));
-                for offset in level.chain(upright) {
-                    meter.spend(1)?;
-                    if squared(offset) < least && wanted(goal.shifted(offset)) {
-                        least = squared(offset);
+    ) -> Attempt<Vec<Pose>> {
+        let task = Task { targets: &[], ..journey.task(self) };
+        let search = self.pool.search::<T>(plan, &task, meter)?;
+        let (mut lease, mut tiles, mut least) = (self.lease(), Vec::new(), f64::INFINITY);
+        // First each tile as a whole, so that few need a look at their cells.
+        search.read_reached(&task, |place, cells| {
+            meter.spend(8)?;
+            let Some(any) = ones(cells).next().map(|bit| self.point(place.cell(bit))) else {
+                return Ok(());
+            };
+            let [layer, row, col] = self.point(place.corner());
+            let Some(gap) = goals.gap([[layer, row, col], [layer, row + 7.0, col + 7.0]], least)
+            else {
+                return Ok(());
+            };
+            least = goals.gap([any; 2], least).unwrap_or(least);
+            lease.push(&mut tiles, (gap, place, cells))
+        })?;
+        let mut nearest = Vec::new();
+        for (gap, place, cells) in tiles {
+            for cell in ones(if gap <= least { cells } else { 0 }).map(|bit| place.cell(bit)) {
+                meter.spend(4)?;
+                if let Some(gap) = goals.gap([self.point(cell); 2], least) {
+                    if std::mem::replace(&mut least, gap) > gap {
+                        nearest.clear();
                     }
+                    lease.push(&mut nearest, Pose::from(cell))?;
                 }
             }
         }
-        Ok((least < u64::MAX).then_some(least))
+        nearest.sort_unstable_by_key(|pose| pose.cell);
+        Ok(nearest)
     }
-}
-
-fn squared((down, across): Offset) -> u64 {
-    (down.unsigned_abs() as u64).pow(2) + (across.unsigned_abs() as u64).pow(2)
 }
 
 /// The cells at just this squared distance from a centre, on the map or off it.
 fn circle(centre: Cell, gap: u64) -> impl Iterator<Item = Cell> {
-    let radius = gap.isqrt() as isize;
+    let (radius, squared) =
+        (gap.isqrt() as isize, |side: isize| (side.unsigned_abs() as u64).pow(2));
     let offsets = (-radius..=radius).flat_map(move |down| {
-        let across = (gap - squared((down, 0))).isqrt() as isize;
+        let across = (gap - squared(down)).isqrt() as isize;
         [(down, -across), (down, across)]
     });
-    offsets.filter(move |&offset| squared(offset) == gap).map(move |offset| centre.shifted(offset))
+    offsets
+        .filter(move |&(down, across)| squared(down) + squared(across) == gap)
+        .map(move |offset| centre.shifted(offset))
 }

@@ -1,63 +1,21 @@
 //! How many routes there are, and routes drawn at random from them.
 
-use std::fmt;
-
 use num_bigint::BigUint;
 
-use super::Journey;
-use crate::count::{Exact, Graph, Modulo, OneWayCount};
-use crate::error::{Error, Result};
-use crate::lanes::Lane;
-use crate::memory::Lease;
+use super::journey::Journey;
+use super::query::{CountQuery, Ends};
+use crate::answers::{Count, Route};
+use crate::count::{Exact, Modulo, OneWayCount, Routes};
+use crate::lanes::{Lane, Ticks};
+use crate::map::{Cell, Pose};
 use crate::model::Table;
-use crate::pool::widening;
-use crate::router::End;
+use crate::router::Router;
+use crate::router::pool::widening;
 use crate::rules::check_modulus;
-use crate::search::{Plan, Reach, Task};
-use crate::watch::Meter;
-use crate::{Algorithm, CountQuery, Pose, Reason, Route, Router, Stats};
-
-/// A number of routes, of any size. As text it is the number in decimal.
-#[derive(Clone, Debug)]
-pub struct Count {
-    value: BigUint,
-    modulus: Option<u64>,
-    reason: Option<Reason>,
-    stats: Stats,
-}
-
-impl Count {
-    /// The number, if it is below 2⁶⁴.
-    pub fn to_u64(&self) -> Option<u64> {
-        u64::try_from(&self.value).ok()
-    }
-
-    /// The number in base 256, lowest byte first, for a big-integer library of your choice.
-    pub fn to_le_bytes(&self) -> Vec<u8> {
-        self.value.to_bytes_le()
-    }
-
-    /// The modulus by which the number is reduced, if any.
-    pub fn modulus(&self) -> Option<u64> {
-        self.modulus
-    }
-
-    /// Why there is no route. A count by a modulus reports only a blocked end, since 0 may be a remainder.
-    pub fn reason(&self) -> Option<Reason> {
-        self.reason
-    }
-
-    /// The work that the count took.
-    pub fn stats(&self) -> Stats {
-        self.stats
-    }
-}
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.value.fmt(f)
-    }
-}
+use crate::search::{Algorithm, Attempt, Plan, Reach, Task};
+use crate::support::error::Reason;
+use crate::support::stats::Stats;
+use crate::support::{Error, Meter, Result};
 
 impl Router {
     /// How many routes join one start and one goal. Infinitely many is [`Error::Infinite`].
@@ -100,22 +58,21 @@ impl Router {
     pub fn sample(&self, query: &CountQuery, draws: usize, seed: u64) -> Result<Vec<Route>> {
         let report = query.watch.listener();
         let meter = &mut Meter::new(&report);
-        let routes = self.single_journey(query).and_then(|journey| {
-            let (graph, stats) = self.route_graph(&journey, query.cheapest, meter)?;
-            let (mut routes, mut lease) = (Vec::new(), Lease::new(&self.pool.budget));
-            // To refuse at once gives the size needed, which running out halfway would not.
-            let (rows, cols) = journey.starts[0].cell.offset_to(journey.goals[0].cell);
-            let least = size_of::<Route>()
-                + (rows.unsigned_abs() + cols.unsigned_abs()) / 3 * size_of::<crate::Cell>();
-            self.pool.budget.admit((draws as u64).saturating_mul(least as u64))?;
-            graph.sample(draws, seed, Lease::new(&self.pool.budget), meter, |cells| {
-                lease.take::<crate::Cell>(cells.capacity())?;
-                lease.push(
-                    &mut routes,
-                    Route::new(&self.model, cells, journey.starts[0], journey.goals[0], stats)?,
-                )
-            })?;
-            Ok(routes)
+        let routes = self.single_journey(query, meter).and_then(|journey| {
+            let plan = Plan { arrivals_only: true, ..Plan::default() };
+            widening!(self.pool, plan, T => self.over_routes::<T, _>(plan, &journey, query.cheapest, meter, |routes, stats, meter| {
+                // To refuse at once gives the size needed, which running out halfway would not.
+                let least = size_of::<Route>() + size_of::<Cell>();
+                self.pool.budget.admit((draws as u64).saturating_mul(least as u64))?;
+                let (mut drawn, mut lease) = (Vec::new(), self.lease());
+                routes.sample(draws, seed, meter, |walk| {
+                    let route = walk.into_route(&self.model, [journey.starts[0].heading, journey.goals[0].heading], stats)?;
+                    lease.take::<u8>(route.bytes())?;
+                    lease.push(&mut drawn, route)
+                })?;
+                Ok(drawn)
+            }))
+            .map_err(|error| self.explain(error, Some(&journey), meter))
         });
         match routes {
             Err(Error::NoRoute { .. }) => Ok(Vec::new()),
@@ -129,77 +86,77 @@ impl Router {
         modulus: Option<u64>,
         meter: &mut Meter<'_>,
     ) -> Result<(BigUint, Stats)> {
-        let journey = self.single_journey(query)?;
-        let mut lease = Lease::new(&self.pool.budget);
-        lease.take::<u8>(Table::bytes(&self.model))?;
-        if !query.cheapest
-            && let Some(count) = OneWayCount::new(&self.model, journey.starts[0], journey.goals[0])
-        {
+        let journey = self.single_journey(query, meter)?;
+        if let Some(view) = OneWayCount::view(&self.model).filter(|_| !query.cheapest) {
+            let mut lease = self.lease();
+            lease.take::<u8>(Table::bytes(&self.model))?;
+            let count =
+                OneWayCount::new(&self.model, view, [journey.starts[0], journey.goals[0]], meter)?;
             return match modulus.is_none() && count.is_narrow() {
                 true => count.by_rows(lease, meter),
                 false => count.by_wavefront(modulus, self.pool.level, lease, meter),
             };
         }
-        let (graph, stats) = self.route_graph(&journey, query.cheapest, meter)?;
-        let value = match modulus {
-            Some(modulus) => graph.count(&Modulo(modulus), lease, meter)?.into(),
-            None => graph.count(&Exact, lease, meter)?,
-        };
-        Ok((value, stats))
+        let plan = Plan { arrivals_only: true, ..Plan::default() };
+        widening!(self.pool, plan, T => self.over_routes::<T, _>(plan, &journey, query.cheapest, meter, |routes, stats, meter| {
+            Ok(match modulus {
+                Some(modulus) => (routes.count(&Modulo(modulus), self.lease(), meter)?.into(), stats),
+                None => (routes.count(&Exact, self.lease(), meter)?, stats),
+            })
+        }))
+        .map_err(|error| self.explain(error, Some(&journey), meter))
     }
 
-    fn single_journey(&self, query: &CountQuery) -> Result<Journey<'static>> {
-        let end = |given: &[Pose], end, name| match self.ends(given, end)? {
-            poses if poses.len() == 1 => Ok(self.open_only(poses)),
-            poses => Err(Error::input(format!(
-                "a count needs one {name}, and the {} {}: say which",
-                if given.is_empty() { "map marks" } else { "query gives" },
-                poses.len()
+    fn single_journey(
+        &self,
+        query: &CountQuery,
+        meter: &mut Meter<'_>,
+    ) -> Result<Journey<'static>> {
+        let only = |poses: Vec<Pose>, ends: &Ends, name| match poses.len() {
+            1 => Ok(poses),
+            count => Err(Error::input(format!(
+                "a count needs one {name}, and the {} {count}: say which",
+                if ends.given.is_empty() { "map marks" } else { "query gives" },
             ))),
         };
-        let journey = Journey {
-            starts: end(&query.starts, End::Start, "start")?,
-            via: &[],
-            goals: end(&query.goals, End::Goal, "goal")?,
-        };
+        let mut lease = self.lease();
+        let starts = only(
+            self.starts(&query.starts, query.snap, &mut lease, meter)?,
+            &query.starts,
+            "start",
+        )?;
+        let goals =
+            only(self.goals(&query.goals, query.snap, &mut lease, meter)?, &query.goals, "goal")?;
+        let journey = self.between(starts, goals, lease);
         self.rule_out(&journey)?;
         Ok(journey)
     }
 
-    fn route_graph(
+    /// Finds the routes of a journey, or its cheapest ones, and does some work on them.
+    fn over_routes<T: Lane, R>(
         &self,
+        plan: Plan,
         journey: &Journey<'_>,
         cheapest: bool,
         meter: &mut Meter<'_>,
-    ) -> Result<(Graph, Stats)> {
-        widening!(self.pool, Plan::FORWARD, T => self.route_graph_in::<T>(journey, cheapest, meter))
-    }
-
-    fn route_graph_in<T: Lane>(
-        &self,
-        journey: &Journey<'_>,
-        cheapest: bool,
-        meter: &mut Meter<'_>,
-    ) -> Result<Option<(Graph, Stats)>> {
-        let task =
-            Task { reach: Reach::Within(if cheapest { 0 } else { u128::MAX }), ..journey.task() };
-        let plan = Plan { absorbs: false, ..Plan::FORWARD };
-        let Some(search) = self.pool.search::<T>(&self.model, plan, &task, meter)? else {
-            return Ok(None);
+        work: impl FnOnce(&Routes<'_, T>, Stats, &mut Meter<'_>) -> Result<R>,
+    ) -> Attempt<R> {
+        let task = Task {
+            reach: Reach::Within(if cheapest { 0 } else { Ticks::MAX }),
+            ..journey.task(self)
         };
-        let stats = search.stats(Algorithm::Sweep, meter.done);
-        let Some(best) = search.best else {
-            return Err(self.unreachable(journey, &search, stats, meter));
-        };
-        let ends = [journey.starts[0], journey.goals[0]];
-        let graph = Graph::new(
-            &self.model,
-            &search,
-            ends,
-            cheapest.then_some(best.cost),
-            Lease::new(&self.pool.budget),
+        let mut reversed = Vec::new();
+        let search =
+            self.search_best::<T>((journey, plan, task), &mut reversed, false, meter)?.search;
+        let (best, stats) =
+            (search.goals.best.filter(|_| cheapest), search.stats(Algorithm::Sweep, meter.done));
+        let routes = Routes::new(
+            search.graph(&task),
+            &task,
+            best.map(|best| best.cost),
+            self.lease(),
             meter,
         )?;
-        Ok(Some((graph, stats)))
+        Ok(work(&routes, stats, meter)?)
     }
 }

@@ -1,82 +1,22 @@
-//! Cost fields: what the cheapest route costs from, or to, every cell.
+//! Fields: for every cell the cost of its cheapest route, the next cell of that, or the end that it leads to.
 
-use std::sync::Mutex;
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
-use crate::error::{Error, Result};
-use crate::field_value::Slots;
+use super::query::FieldQuery;
+use crate::answers::{Field, Flow};
 use crate::lanes::Lane;
-use crate::memory::Lease;
-use crate::model::Ticks;
-use crate::pool::widening;
-use crate::search::{Place, Plan, Task};
-use crate::watch::Meter;
-use crate::{Algorithm, FieldQuery, FieldValue, Heading, Pose, Router, Stats};
+use crate::map::{Heading, Pose};
+use crate::model::Ranking;
+use crate::router::Router;
+use crate::router::pool::widening;
+use crate::search::{Algorithm, Attempt, FieldValue, Plan, Slots, Task};
+use crate::support::stats::Stats;
+use crate::support::{Error, Lease, Meter, Result};
 
-/// Costs by cell, and perhaps by end and by heading.
-///
-/// The axes are the end (only from [`Router::fields`]), the row, the column and the heading (only
-/// if asked for). Where there is no route the value is infinity, or an integer type's maximum.
-#[derive(Clone, Debug)]
-pub struct Field<V = f64> {
-    shape: Vec<usize>,
-    size: (usize, usize),
-    headings: Vec<Heading>,
-    ends: Vec<Pose>,
-    values: Vec<V>,
-    stats: Stats,
-}
-
-impl<V: FieldValue> Field<V> {
-    /// The length of each axis.
-    pub fn shape(&self) -> &[usize] {
-        &self.shape
-    }
-
-    /// The map's number of rows.
-    pub fn rows(&self) -> usize {
-        self.size.0
-    }
-
-    /// The map's number of columns.
-    pub fn cols(&self) -> usize {
-        self.size.1
-    }
-
-    /// The headings along the last axis, clockwise from east; none unless the field is by heading.
-    pub fn headings(&self) -> &[Heading] {
-        &self.headings
-    }
-
-    /// The goals or the starts, blocked ones included.
-    pub fn ends(&self) -> &[Pose] {
-        &self.ends
-    }
-
-    /// All the values, with the last axis varying fastest.
-    pub fn values(&self) -> &[V] {
-        &self.values
-    }
-
-    /// The same, without a copy.
-    pub fn into_values(self) -> Vec<V> {
-        self.values
-    }
-
-    /// The cost at an index with one entry for each axis. `None` if there is no route, or no such index.
-    pub fn get(&self, index: &[usize]) -> Option<V> {
-        let at = index
-            .iter()
-            .zip(&self.shape)
-            .try_fold(0, |at, (&i, &len)| (i < len).then(|| at * len + i))?;
-        Some(self.values[at])
-            .filter(|&value| index.len() == self.shape.len() && value != V::NO_ROUTE)
-    }
-
-    /// The work that the field took.
-    pub fn stats(&self) -> Stats {
-        self.stats
-    }
+/// Where a search is read out to.
+enum Readout<'a> {
+    Costs(Slots<'a>),
+    Next(&'a mut [u32]),
 }
 
 impl Router {
@@ -93,11 +33,92 @@ impl Router {
     /// # Ok::<(), gridturn::Error>(())
     /// ```
     pub fn field<V: FieldValue>(&self, query: &FieldQuery) -> Result<Field<V>> {
-        let (mut field, _lease) = self.blank_field::<V>(query, false)?;
-        let report = query.batch.watch.listener();
-        let slots = &mut V::slots(&mut field.values);
-        field.stats = self.fill(query, field.ends.clone(), slots, &mut Meter::new(&report))?;
+        let (mut field, ends, _lease) = self.blank_field::<V>(query, false)?;
+        let readout = &mut Readout::Costs(V::slots(&mut field.values));
+        field.stats = self.fill(
+            query,
+            &ends,
+            Ranking::default(),
+            readout,
+            &mut Meter::new(&query.batch.watch.listener()),
+        )?;
         Ok(field)
+    }
+
+    /// For each cell, the place among the query's ends of one that gives the cell its cost in
+    /// [`Router::field`]: the first, where several do. It takes one search, however many they are.
+    ///
+    /// ```
+    /// use gridturn::{FieldQuery, Grid, Router, Rules};
+    ///
+    /// let router = Router::new(Grid::new(1, 5)?, Rules::default())?;
+    /// assert_eq!(router.nearest(&FieldQuery::to([(0, 4), (0, 0)]))?.values(), [1, 1, 0, 0, 0]);
+    /// # Ok::<(), gridturn::Error>(())
+    /// ```
+    pub fn nearest(&self, query: &FieldQuery) -> Result<Field<u32>> {
+        let (mut field, ends, _lease) = self.blank_field::<u32>(query, false)?;
+        // Each end starts with its own number in the lowest bits of its cost, which no step changes.
+        let label_bits = ends.len().next_power_of_two().ilog2();
+        let (ranking, readout) = (
+            Ranking { label_bits, ..Ranking::default() },
+            Slots::Labels(&mut field.values, label_bits),
+        );
+        field.stats = self.fill(
+            query,
+            &ends,
+            ranking,
+            &mut Readout::Costs(readout),
+            &mut Meter::new(&query.batch.watch.listener()),
+        )?;
+        Ok(field)
+    }
+
+    /// For each cell the next one of a cheapest route to the query's goals, for any number of units to follow.
+    ///
+    /// The way on must depend on the cell and the heading alone. So it is refused under limits on runs, a
+    /// turn radius or reversing, and where a route may not turn at its start.
+    ///
+    /// ```
+    /// use gridturn::{FieldQuery, Grid, Router, Rules};
+    ///
+    /// let router = Router::new(Grid::new(2, 2)?.with_blocked(&[false, true, false, false])?, Rules::default())?;
+    /// let flow = router.flow(&FieldQuery::to([(1, 1)]))?;
+    /// assert_eq!([(0, 0), (1, 1), (0, 1)].map(|cell| flow.next(cell)), [Some((1, 0).into()), Some((1, 1).into()), None]);
+    /// # Ok::<(), gridturn::Error>(())
+    /// ```
+    pub fn flow(&self, query: &FieldQuery) -> Result<Flow> {
+        let (rules, model) = (self.rules(), &self.model);
+        if !query.to_goals {
+            return Err(Error::input("a flow leads to goals, and cannot be from starts"));
+        }
+        let limits = [
+            ("max-run", rules.max_run.is_some()),
+            ("min-run", rules.min_run > Some(1)),
+            ("min-end-run", rules.min_end_run > Some(1)),
+            ("min-run-distance", model.limits_runs()),
+            ("end-turns", !rules.turns_at_start()),
+            ("turn-radius", rules.rounds_bends()),
+            ("reverse-cost", rules.reverse_cost.is_some()),
+        ];
+        if let Some((rule, _)) = limits.into_iter().find(|&(_, applies)| applies) {
+            return Err(Error::input("it does not work with a flow, where the way on depends on the cell and the heading alone").in_rule(rule));
+        }
+        let (mut field, ends, _lease) = self.blank_field::<u32>(query, false)?;
+        // Among moves that cost nothing, only the fewest keep a flow from going round in circles.
+        let is_free =
+            model.pricing.has_free_steps() || model.grid.links.iter().any(|(.., cost)| cost == 0.0);
+        let (ranking, readout) = (
+            Ranking { steps: is_free, links: is_free, ..Ranking::default() },
+            &mut Readout::Next(&mut field.values),
+        );
+        field.stats = self.fill(
+            query,
+            &ends,
+            ranking,
+            readout,
+            &mut Meter::new(&query.batch.watch.listener()),
+        )?;
+        Ok(Flow(field))
     }
 
     /// One field for each goal or start of the query, computed in parallel.
@@ -112,13 +133,19 @@ impl Router {
     }
 
     fn fields_on_threads<V: FieldValue>(&self, query: &FieldQuery) -> Result<Field<V>> {
-        let (mut field, _lease) = self.blank_field::<V>(query, true)?;
-        let (len, total) = (field.values.len() / field.ends.len(), Mutex::new(Stats::NO_SEARCH));
+        let (mut field, ends, _lease) = self.blank_field::<V>(query, true)?;
+        let (len, total) = (field.values.len() / ends.len(), Mutex::new(Stats::NO_SEARCH));
         query.batch.spread(
-            field.ends.iter().zip(field.values.chunks_mut(len)),
-            |(&end, values), poll| {
-                let slots = &mut V::slots(values);
-                let stats = self.fill(query, vec![end], slots, &mut Meter::new(&|_| poll()))?;
+            ends.chunks(1).zip(field.values.chunks_mut(len)),
+            |(end, values), poll| {
+                let readout = &mut Readout::Costs(V::slots(values));
+                let stats = self.fill(
+                    query,
+                    end,
+                    Ranking::default(),
+                    readout,
+                    &mut Meter::new(&|_| poll()),
+                )?;
                 let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
                 *total = stats.with_work(stats.work() + total.work());
                 Ok(())
@@ -128,63 +155,71 @@ impl Router {
         Ok(field)
     }
 
+    /// A field to be filled in, and its ends on the sheet.
     fn blank_field<V: FieldValue>(
         &self,
         query: &FieldQuery,
         each: bool,
-    ) -> Result<(Field<V>, Lease)> {
-        if query.max_cost.is_nan() || query.max_cost < 0.0 {
-            return Err(Error::input(format!("max-cost is 0 or more, not {}", query.max_cost)));
-        }
+    ) -> Result<(Field<V>, Vec<Pose>, Lease)> {
+        self.cost_limit(query.max_cost)?;
         if query.ends.is_empty() {
             return Err(Error::input("a field needs at least one goal or start"));
         }
-        query.ends.iter().try_for_each(|&pose| self.check_pose(pose))?;
-        let ends = query.ends.clone();
+        let (map, report) = (self.model.shape(), query.batch.watch.listener());
         let headings = if query.by_heading { self.rules().headings().to_vec() } else { Vec::new() };
-        let size = (self.grid().rows(), self.grid().cols());
         let axes = [
-            each.then_some(ends.len()),
-            Some(size.0),
-            Some(size.1),
+            each.then_some(query.ends.len()),
+            map.is_layered().then_some(map.layers),
+            Some(map.rows),
+            Some(map.cols),
             query.by_heading.then_some(headings.len()),
         ];
         let shape: Vec<usize> = axes.into_iter().flatten().collect();
         let len = shape.iter().fold(1, |len: usize, &axis| len.saturating_mul(axis));
-        let (values, lease) = self.pool.making_room(|| {
-            let mut lease = Lease::new(&self.pool.budget);
+        self.pool.making_room(|| {
+            let mut lease = self.lease();
             lease.take::<V>(len)?;
-            Ok((V::zeroed(len).map_err(|_| lease.refusal())?, lease))
-        })?;
-        Ok((Field { shape, size, headings, ends, values, stats: Stats::NO_SEARCH }, lease))
+            let placed = self.place_all(
+                query.ends.iter().copied(),
+                (None, query.snap),
+                &mut lease,
+                &mut Meter::new(&report),
+            )?;
+            let field = Field {
+                ends: lease.collect(placed.iter().map(|&pose| map.position(pose).pose()))?,
+                layers: lease.collect(
+                    placed
+                        .iter()
+                        .filter(|_| map.is_layered())
+                        .map(|pose| map.site(pose.cell).layer as u32),
+                )?,
+                values: V::zeroed(len).map_err(|_| lease.refusal())?,
+                shape: shape.clone(),
+                headings: headings.clone(),
+                stats: Stats::NO_SEARCH,
+                map,
+            };
+            Ok((field, placed, lease))
+        })
     }
 
     fn fill(
         &self,
         query: &FieldQuery,
-        ends: Vec<Pose>,
-        slots: &mut Slots<'_>,
+        ends: &[Pose],
+        ranking: Ranking,
+        readout: &mut Readout<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<Stats> {
-        let mut ends = self.open_only(ends);
-        ends.sort_by_key(|pose| Place::of(0, pose.cell));
-        let free = !query.by_heading && ends.iter().all(|pose| pose.heading.is_none());
-        let plan = Plan {
-            backward: query.to_goals,
-            by_axis: free && self.model.never_reverses(),
-            ..Plan::FORWARD
-        };
-        let limit = if query.max_cost.is_finite() {
-            self.model.pricing.ticks_within(query.max_cost)
-        } else {
-            Ticks::MAX
-        };
-        let task = Task { limit, ..Task::flood(&ends) };
+        let plan = Plan { ranking, ..self.field_plan(ends, query.to_goals, query.by_heading) };
+        let task =
+            Task { limit: self.cost_limit(query.max_cost)?, ..Task::flood(&self.model, ends) };
         let headings: Vec<_> = match query.by_heading {
             true => self.rules().headings().iter().copied().map(Some).collect(),
             false => vec![None],
         };
-        widening!(self.pool, plan, T => self.fill_in::<T>(plan, &task, &headings, slots, meter))
+        widening!(self.pool, plan, T => self.fill_in::<T>(plan, &task, &headings, readout, meter))
+            .map_err(|error| self.explain(error, None, meter))
     }
 
     fn fill_in<T: Lane>(
@@ -192,13 +227,15 @@ impl Router {
         plan: Plan,
         task: &Task<'_>,
         headings: &[Option<Heading>],
-        slots: &mut Slots<'_>,
+        readout: &mut Readout<'_>,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Stats>> {
-        let Some(mut search) = self.pool.search::<T>(&self.model, plan, task, meter)? else {
-            return Ok(None);
-        };
-        search.read_costs(&self.model, task, headings, slots, meter)?;
-        Ok(Some(search.stats(Algorithm::Sweep, meter.done)))
+    ) -> Attempt<Stats> {
+        let mut search = self.pool.begin::<T>(plan, task, meter)?;
+        search.flood(task, meter)?;
+        match readout {
+            Readout::Costs(slots) => search.read_costs(task, headings, slots, meter)?,
+            Readout::Next(next) => search.read_flow(task, headings, next, meter)?,
+        }
+        Ok(search.stats(Algorithm::Sweep, meter.done))
     }
 }

@@ -8,9 +8,8 @@ use std::ops::Range;
 
 use memmap2::MmapMut;
 
-use crate::error::Result;
 use crate::lanes::{Lane, Plane};
-use crate::memory::{self, Lease};
+use crate::support::{Lease, Result, memory};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// A block is under twice this. Only the part in use takes memory, or counts against the budget.

@@ -6,15 +6,16 @@ use prefetch_index::prefetch_index;
 use super::Search;
 use super::estimate::{Estimate, Turning};
 use super::passes::Passes;
-use super::store::{Place, Store};
-use crate::error::Result;
+use super::store::Place;
 use crate::lanes::{Lane, Line, Plane, Row};
+use crate::map::Shape;
+use crate::support::Result;
 
 /// Eight cells of a neighbouring tile that steps lead into, all in one state.
 pub(super) struct Outlet<T> {
     cells: Cells,
     /// How far the neighbour is in the store's index of places.
-    hop: isize,
+    hop: i64,
     /// Whether the cells run across the rows of their state's plane, and so lie apart.
     scattered: bool,
     /// The passes that lead here, those that read the state, and the one to run first.
@@ -34,19 +35,19 @@ struct Cells {
     at: usize,
 }
 
-/// Gives every stroke its outlets. Moves into one state share theirs, which halves the work where turns are free.
+/// Gives every crossing its outlets. Steps into one state share theirs, which halves the work where turns are free.
 pub(super) fn outlets<T: Lane>(
     passes: &mut Passes<T>,
     estimate: &Estimate<T>,
-    store: &Store<T>,
+    shape: Shape,
 ) -> Vec<Outlet<T>> {
     let mut outlets: Vec<Outlet<T>> = Vec::new();
     for pass in &mut passes.list {
         let (state, sideways, lead) = (pass.state, pass.feeds.sideways, pass.bit);
-        for (stroke, ahead) in pass.strokes.iter_mut().zip([1, -1]) {
-            let Some(stroke) = stroke else { continue };
-            for (way, aside) in stroke.ways.iter_mut().zip(-1..) {
-                if !pass.shape.goes((aside * ahead) as isize) {
+        for (crossing, ahead) in pass.crossings.iter_mut().zip([1, -1]) {
+            let Some(crossing) = crossing else { continue };
+            for (track, aside) in crossing.tracks.iter_mut().zip(-1..) {
+                if !pass.pattern.goes((aside * ahead) as isize) {
                     continue;
                 }
                 // The cells are `depth` rows or lanes into the neighbour.
@@ -67,20 +68,20 @@ pub(super) fn outlets<T: Lane>(
                     }
                     outlets.push(Outlet {
                         cells,
-                        hop: store.hop(toward),
+                        hop: i64::from(toward.0) * shape.tiles().1 as i64 + i64::from(toward.1),
                         scattered: is_side != pass.crosswise,
                         passes: 1 << lead,
                         readers: passes.readers[state],
                         lead,
-                        turning: estimate.turning[way.index].seen_along(cells.down),
+                        turning: estimate.turning[track.index].seen_along(cells.down),
                     });
                     outlets.len() - 1
                 };
-                for depth in 0..pass.shape.reach() {
-                    stroke.fronts[depth] = outlet((ahead, 0), depth);
+                for depth in 0..pass.pattern.reach() {
+                    crossing.fronts[depth] = outlet((ahead, 0), depth);
                     if aside != 0 {
-                        way.corners[depth] = outlet((ahead, aside), depth);
-                        way.side = outlet((0, aside), 0);
+                        track.corners[depth] = outlet((ahead, aside), depth);
+                        track.side = outlet((0, aside), 0);
                     }
                 }
             }
@@ -114,7 +115,7 @@ impl<T: Lane> Search<T> {
     #[inline(always)]
     pub(super) fn prefetch_neighbours(&self, place: Place) {
         let home = self.store.index(place);
-        for Outlet { cells, hop, scattered, .. } in &self.outlets {
+        for Outlet { cells, hop, scattered, .. } in &self.program.outlets {
             let plane = &self.store.costs_at(home.wrapping_add_signed(*hop))[cells.state].0;
             match scattered {
                 true => plane.iter().for_each(|row| prefetch_index(row, cells.at)),
@@ -126,16 +127,21 @@ impl<T: Lane> Search<T> {
     /// Offers the steps that left a tile, in the passes that `ran`, to its neighbours. Queues those that gain.
     #[inline(always)]
     pub(super) fn spread<S: Simd>(&mut self, simd: S, from: Place, ran: u64) -> Result<()> {
-        let Search { store, queue, estimate, .. } = self;
-        let (outlets, gains) = (&self.outlets[..], &mut self.gains[..]);
-        let (home, aim) = (store.index(from), self.aims.get(from.leg as usize));
+        let Search { store, queue, program, spare, goals, .. } = self;
+        let (outlets, gains) = (&program.outlets[..], &mut spare.gains[..]);
+        let (home, aim) = (store.index(from), goals.aims.get(from.leg as usize));
         // No branch here hangs on a cost, so the neighbours are fetched from memory together.
-        let (mut gained, plane_at) = (0, store.reader());
-        for (at, (outlet, exit)) in outlets.iter().zip(&mut self.exits).enumerate() {
+        let (mut gained, plane_at) = (0, store.planes.reader());
+        for (at, (outlet, exit)) in outlets.iter().zip(&mut spare.exits).enumerate() {
             if outlet.passes & ran != 0 {
                 // A hop off the map leads to some other tile, but no step does.
-                let known = outlet
-                    .read(simd, plane_at(home.wrapping_add_signed(outlet.hop), outlet.cells.state));
+                let known = outlet.read(
+                    simd,
+                    plane_at(
+                        store.slot_at(home.wrapping_add_signed(outlet.hop)),
+                        outlet.cells.state,
+                    ),
+                );
                 let costs = T::Row::load(simd, &exit.0);
                 (gains[gained], *exit) = ((at, Line(costs.lanes())), Line([T::INF; 8]));
                 gained += usize::from(costs.any_below(known));
@@ -145,12 +151,7 @@ impl<T: Lane> Search<T> {
         for (at, exit) in &gains[..gained] {
             let (outlet, costs) = (&outlets[*at], T::Row::load(simd, &exit.0));
             let Cells { toward: (rows, cols), down, at, .. } = outlet.cells;
-            let place = Place {
-                row: from.row.wrapping_add_signed(rows),
-                col: from.col.wrapping_add_signed(cols),
-                ..from
-            };
-            self.ground.prefetch(place);
+            let place = from.shifted((rows as isize, cols as isize));
             let (slot, tile, planes) = store.touch(place, home.wrapping_add_signed(outlet.hop))?;
             let plane = &mut planes[outlet.cells.state];
             let known = outlet.read(simd, plane);
@@ -158,10 +159,8 @@ impl<T: Lane> Search<T> {
             tile.pending |= outlet.readers;
             let mut keys = costs;
             if let Some(aim) = aim {
-                let (along, off) =
-                    if down { (place.row, place.col) } else { (place.col, place.row) };
-                let first = (8 * along as i32, 8 * off as i32 + at as i32);
-                keys = keys + estimate.along_line(simd, aim, first, down, &outlet.turning);
+                keys = keys
+                    + program.estimate.along_line(simd, aim, (place, at, down), &outlet.turning);
             }
             let key = costs.if_below(known, keys, T::Row::all(simd, T::MAX)).least();
             tile.lead = if key < tile.key { outlet.lead } else { tile.lead };

@@ -1,267 +1,487 @@
-//! The map as the sweep reads it: for each tile and heading, which steps exist and what they cost.
+//! The map as the sweep reads it: for each tile and motion, where it is legal and what it costs.
 //!
-//! All of it is worked out when a tile is first visited, so that a new router and an edit cost next to nothing.
-
-use std::sync::Arc;
+//! All of it is asked of the model when a tile is first visited, so that a new router and an edit cost next to nothing.
 
 use fearless_simd::Simd;
 use prefetch_index::prefetch_index;
 
 use super::arena::Arena;
-use super::passes::is_sideways;
+use super::passes::{is_sideways, travel};
 use super::store::Place;
-use crate::Cell;
-use crate::error::Result;
-use crate::heading::Stride;
-use crate::lanes::{Lane, Plane, Row};
-use crate::memory::{Budget, Lease};
-use crate::model::{Model, Pricing, Step, WHOLE};
+use super::{Program, Task};
+use crate::lanes::{Lane, Plane, Row, Rows};
+use crate::map::bits::transposed;
+use crate::map::{Area, Bits, Cell, Heading, Offset, Stride};
+use crate::model::{Gates, Model, Overlay, Pricing, Tile};
+use crate::support::{Lease, Meter, Result};
 
-/// Step costs of a weighted map are kept for a window of this many tiles to a side, which wraps
-/// round. That holds a search's front, and keeps the memory from growing with the map.
-const WINDOW: usize = 64;
+/// The costs of a map that is not uniform are kept for a window of tiles that wraps round: so many, if
+/// they take no more than so many bytes. That holds a search's front, and keeps the memory from growing with the map.
+const WINDOW: (usize, usize) = (64 * 64, 64 << 20);
 
-/// A tile's record has one mask for each step, after these: whether it is filled in and whether it
-/// has a diagonal step, and the cells that allow turning, upright and transposed.
-const HEADER: usize = 3;
+/// A byte for each row of a tile.
+type Mask = [u8; 8];
+
+/// A tile's record begins with whether it is filled in and whether it has a diagonal step, and then the
+/// cells that links leave. Each gate follows, upright and transposed, and then each motion.
+const HEADER: usize = 2;
 
 pub(crate) struct Ground<T> {
-    steps: Vec<Step>,
+    courses: Vec<Course>,
+    /// How many of the motions are single steps, and how many gates can be shut.
+    steps: usize,
+    gates: usize,
     tile_cols: usize,
-    /// A mask has a byte for each row.
-    masks: Vec<[u8; 8]>,
-    /// Step costs, a plane for each step. The first are those of every tile of a map without weights.
+    /// For each tile, the place of its record among all, if it is not 0.
+    directory: Vec<u32>,
+    records: Vec<Mask>,
+    /// A plane for each motion. The first item serves every tile of a uniform map.
     costs: Arena<T>,
-    weighted: Vec<Priced>,
+    window: Vec<Priced>,
+    window_cols: usize,
+    /// The costs of steps with an overlay's tolls, in the tile in hand.
+    tolled: Vec<Plane<T>>,
     lease: Lease,
 }
 
-/// A place in the window: the tile whose costs it has, and where they are once it has had any.
+/// How a search takes a motion. Its mask and costs are by the cell that the search leaves.
+#[derive(Clone, Copy)]
+pub(super) struct Course {
+    /// From that cell to the one that the route leaves.
+    origin: Offset,
+    /// Whether they are transposed.
+    pub sideways: bool,
+}
+
+/// A place in the window: the tile whose costs it has, where they are once it has had any, and the bends among them.
 #[derive(Clone, Default)]
 struct Priced {
     place: Option<(u32, u32)>,
     item: usize,
+    bends: u128,
 }
 
-/// One tile's ground. A step's mask and costs are by the cell that it leaves, transposed if it is sideways.
+/// A tile whose ground has been worked out.
+#[derive(Clone, Copy)]
+pub(super) struct Ready {
+    pub place: Place,
+    record: usize,
+    item: usize,
+    is_tolled: bool,
+}
+
+/// One tile's ground, for the kernel.
 pub(crate) struct Patch<'a, T> {
-    pub turning: [u64; 2],
+    pub gates: TileGates<'a>,
     pub has_diagonals: bool,
-    pub legal: &'a [[u8; 8]],
+    pub legal: &'a [Mask],
     pub costs: &'a [Plane<T>],
 }
 
+/// The cells of a tile in which each gate is open, upright and transposed.
+#[derive(Clone, Copy)]
+pub(crate) struct TileGates<'a> {
+    turning: [u64; 2],
+    body: &'a [Mask],
+}
+
+impl<'a> TileGates<'a> {
+    #[inline(always)]
+    fn new(masks: &'a [Mask], overlay: Option<&Overlay>, corner: Cell) -> Self {
+        let (mut turning, body) = match masks.split_first_chunk() {
+            Some((turning, body)) => (turning.map(u64::from_le_bytes), body),
+            None => ([u64::MAX; 2], masks),
+        };
+        if let Some(overlay) = overlay {
+            let forbidden = overlay.no_turn.block(corner);
+            turning = [turning[0] & !forbidden, turning[1] & !transposed(forbidden)];
+        }
+        TileGates { turning, body }
+    }
+
+    /// Works them out for a tile that need not have been visited, in the room given.
+    #[inline(always)]
+    pub fn of(task: &Task<'_>, corner: Cell, masks: &'a mut Vec<Mask>) -> Self {
+        masks.resize(2 * task.model.gates(), [0; 8]);
+        if !masks.is_empty() {
+            fill_gates(
+                task.model,
+                Tile::new(task.model, corner, &task.model.open().surroundings(corner)),
+                masks,
+            );
+        }
+        TileGates::new(masks, task.overlay, corner)
+    }
+
+    #[inline(always)]
+    pub fn open(&self, gates: Gates, sideways: bool) -> u64 {
+        let turning = if gates.0 & 1 == 1 { self.turning[usize::from(sideways)] } else { u64::MAX };
+        let body =
+            Gates(gates.0 >> 1).iter().map(|gate| self.body[2 * gate + usize::from(sideways)]);
+        body.fold(turning, |open, mask| open & u64::from_le_bytes(mask))
+    }
+}
+
 impl<T: Lane> Ground<T> {
-    pub fn new(
-        model: &Model,
-        pricing: &Pricing,
-        steps: Vec<Step>,
-        budget: &Arc<Budget>,
-    ) -> Result<Self> {
-        let mut lease = Lease::new(budget);
-        let (tile_rows, tile_cols) = (model.grid.rows().div_ceil(8), model.grid.cols().div_ceil(8));
-        let masks = lease.zeroed(tile_rows * tile_cols * (HEADER + steps.len()))?;
-        let kept = if model.grid.has_weights() { tile_rows.min(WINDOW) * WINDOW } else { 0 };
-        let mut costs = Arena::new(steps.len(), kept.clamp(1, tile_rows * tile_cols));
+    pub fn new(model: &Model, program: &Program<T>, mut lease: Lease) -> Result<Self> {
+        let ((tile_rows, tile_cols), backward) = (model.shape().tiles(), program.plan.backward);
+        let course = |motion: &crate::model::Motion| Course {
+            origin: if backward { (-motion.offset.0, -motion.offset.1) } else { (0, 0) },
+            sideways: is_sideways(travel(motion, backward)),
+        };
+        let courses: Vec<Course> = model.motions.iter().map(course).collect();
+        let most = WINDOW.0.min(1 << (WINDOW.1 / size_of::<Plane<T>>() / courses.len()).ilog2());
+        let window_cols = tile_cols.next_power_of_two().min(1 << most.ilog2().div_ceil(2));
+        let kept = if program.pricing.is_uniform {
+            0
+        } else {
+            tile_rows.next_power_of_two().min(most / window_cols) * window_cols
+        };
+        let mut costs = Arena::new(courses.len(), 1 + kept.min(tile_rows * tile_cols));
         let uniform = costs.push(&mut lease)?;
-        for (plane, step) in costs.get_mut(uniform).iter_mut().zip(&steps) {
-            *plane = Plane::filled(T::clamped(pricing.least_step(step.heading.stride())));
+        for (motion, plane) in costs.get_mut(uniform).iter_mut().enumerate().filter(|_| kept == 0) {
+            *plane = Plane::filled(T::clamped(model.motion_ticks(
+                &program.pricing,
+                Cell::new(0, 0),
+                motion,
+            )));
         }
         Ok(Ground {
-            steps,
+            steps: model.motions.iter().filter(|motion| !motion.is_bend()).count(),
+            gates: model.gates(),
+            directory: lease.zeroed(tile_rows * tile_cols)?,
+            records: Vec::new(),
+            window: vec![Priced::default(); kept],
+            tolled: Vec::new(),
+            courses,
             tile_cols,
-            masks,
             costs,
-            weighted: vec![Priced::default(); kept],
+            window_cols,
             lease,
         })
     }
 
     #[inline(always)]
-    fn record(&self, place: Place) -> std::ops::Range<usize> {
-        let len = HEADER + self.steps.len();
-        let start = (place.row as usize * self.tile_cols + place.col as usize) * len;
-        start..start + len
+    fn record_len(&self) -> usize {
+        HEADER + 2 * self.gates + self.courses.len()
     }
 
-    /// Has a tile's masks brought into the cache.
+    /// A list that grows may be twice as long as it need be.
+    pub fn bytes_per_tile(&self) -> usize {
+        2 * self.record_len() * size_of::<Mask>()
+    }
+
     #[inline(always)]
-    pub fn prefetch(&self, place: Place) {
-        let record = self.record(place);
-        prefetch_index(&self.masks, record.start);
-        prefetch_index(&self.masks, record.end - 1);
+    pub(super) fn course(&self, motion: usize) -> Course {
+        self.courses[motion]
+    }
+
+    #[inline(always)]
+    fn tile(&self, place: Place) -> usize {
+        place.row as usize * self.tile_cols + place.col as usize
+    }
+
+    /// Where a tile's record begins, if it has one.
+    #[inline(always)]
+    fn record(&self, place: Place) -> Option<usize> {
+        Some((self.directory[self.tile(place)] as usize).checked_sub(1)? * self.record_len())
+    }
+
+    #[inline(always)]
+    fn window_place(&self, place: Place) -> usize {
+        (place.row as usize * self.window_cols + (place.col as usize & (self.window_cols - 1)))
+            & self.window.len().wrapping_sub(1)
+    }
+
+    /// The cells that a motion may leave, in a tile that has been visited.
+    #[inline(always)]
+    pub fn known_legal(&self, place: Place, motion: usize) -> Option<u64> {
+        let record = &self.records[self.record(place)?..];
+        let mask = u64::from_le_bytes(record[HEADER + 2 * self.gates + motion]);
+        (record[0] != [0; 8])
+            .then(|| if self.courses[motion].sideways { transposed(mask) } else { mask })
     }
 
     /// Has a tile's step costs brought into the cache, or the weights that they will be made from.
     #[inline(always)]
     pub fn prefetch_costs(&self, model: &Model, place: Place) {
         let (Some(priced), Some(weights)) =
-            (self.weighted.get(Self::shelf(place)), &model.grid.weights)
+            (self.window.get(self.window_place(place)), model.weights())
         else {
             return;
         };
-        Plane::prefetch(self.costs.get(priced.item));
+        Plane::prefetch(&self.costs.get(priced.item)[..self.steps]);
         if priced.place != Some((place.row, place.col)) {
             for down in -2..10 {
-                let Cell { row, col } = place.corner().shifted((down, -2));
-                let first = row.wrapping_mul(model.grid.cols()).wrapping_add(col);
+                let first = model.shape().index(place.corner().shifted((down, -2)));
                 for along in [0, 6, 11] {
-                    prefetch_index(&**weights, first.wrapping_add(along));
+                    prefetch_index(weights, first.wrapping_add(along));
                 }
             }
         }
     }
 
-    fn shelf(place: Place) -> usize {
-        place.row as usize % WINDOW * WINDOW + place.col as usize % WINDOW
-    }
-
-    /// Drops what is known of every tile with a step that touches `cell`.
-    pub fn forget(&mut self, model: &Model, cell: Cell) {
-        let near = |at: usize, len: usize| [at.saturating_sub(2), (at + 2).min(len - 1)];
-        for row in near(cell.row, model.grid.rows()) {
-            for col in near(cell.col, model.grid.cols()) {
-                let place = Place::of(0, Cell::new(row, col));
-                let record = self.record(place);
-                self.masks[record.start] = [0; 8];
-                if let Some(priced) = self.weighted.get_mut(Self::shelf(place)) {
-                    priced.place = None;
-                }
+    /// Drops what is known of every tile with a motion that touches an area.
+    pub fn forget(&mut self, model: &Model, area: &Area) {
+        for corner in model.shape().widened(area, model.reach()).tiles(model.shape()) {
+            let place = Place::of(0, corner);
+            if let Some(record) = self.record(place) {
+                self.records[record] = [0; 8];
+            }
+            let at = self.window_place(place);
+            if let Some(priced) = self.window.get_mut(at) {
+                priced.place = None;
             }
         }
     }
 
     #[inline(always)]
-    pub fn patch<S: Simd>(
+    pub(super) fn prepare<S: Simd>(
         &mut self,
         simd: S,
-        model: &Model,
-        pricing: &Pricing,
+        task: &Task<'_>,
+        program: &Program<T>,
         place: Place,
-    ) -> Result<Patch<'_, T>> {
-        let (record, corner) = (self.record(place), place.corner());
-        let record = &mut self.masks[record];
-        if record[0] == [0; 8] {
-            fill_masks(model, &self.steps, corner, record);
-        }
-        let mut item = 0;
-        if let Some(priced) = self.weighted.get_mut(Self::shelf(place)) {
+    ) -> Result<Ready> {
+        let record = match self.record(place) {
+            Some(record) if self.records[record] != [0; 8] => record,
+            _ => self.fill_record(task.model, program.plan.backward, place)?,
+        };
+        let (mut item, at) = (0, self.window_place(place));
+        if let Some(priced) = self.window.get_mut(at) {
             if priced.place != Some((place.row, place.col)) {
                 if priced.item == 0 {
                     priced.item = self.costs.push(&mut self.lease)?;
                 }
-                let planes = self.costs.get_mut(priced.item);
-                simd.vectorize(
-                    #[inline(always)]
-                    || fill_costs(simd, model, pricing, &self.steps, corner, planes),
+                (priced.place, priced.bends) = (Some((place.row, place.col)), 0);
+                let planes = &mut self.costs.get_mut(priced.item)[..self.steps];
+                fill_costs(
+                    simd,
+                    task.model,
+                    &program.pricing,
+                    (&self.courses, 0),
+                    place.corner(),
+                    planes,
                 );
-                priced.place = Some((place.row, place.col));
             }
             item = priced.item;
         }
-        Ok(Patch {
-            turning: [record[1], record[2]].map(u64::from_le_bytes),
+        let overlay = task.overlay.filter(|overlay| overlay.touches(place.corner()));
+        if let Some(overlay) = overlay {
+            self.tolled.clear();
+            self.tolled.extend_from_slice(&self.costs.get(item)[..self.steps]);
+            add_tolls(
+                simd,
+                (task.model, &program.pricing),
+                overlay,
+                (&self.courses, 0),
+                place.corner(),
+                &mut self.tolled,
+            );
+        }
+        Ok(Ready { place, record, item, is_tolled: overlay.is_some() })
+    }
+
+    #[inline(never)]
+    fn fill_record(&mut self, model: &Model, backward: bool, place: Place) -> Result<usize> {
+        let (len, corner, tile) = (self.record_len(), place.corner(), self.tile(place));
+        if self.directory[tile] == 0 {
+            self.lease.make_room(&mut self.records, len)?;
+            self.records.resize(self.records.len() + len, [0; 8]);
+            self.directory[tile] = (self.records.len() / len) as u32;
+        }
+        let start = (self.directory[tile] as usize - 1) * len;
+        let (header, masks) = self.records[start..start + len].split_at_mut(HEADER);
+        let (gates, masks) = masks.split_at_mut(2 * self.gates);
+        let near = model.open().surroundings(corner);
+        let (tile, mut has_diagonals) = (Tile::new(model, corner, &near), false);
+        fill_gates(model, tile, gates);
+        for (motion, (mask, course)) in masks.iter_mut().zip(&self.courses).enumerate() {
+            let legal = model.legal_in(motion, tile.shifted(course.origin));
+            *mask = if course.sideways { transposed(legal) } else { legal }.to_le_bytes();
+            has_diagonals |=
+                legal != 0 && model.motions[motion].first().heading.stride() == Stride::Diagonal;
+        }
+        let links = if model.grid.links.is_empty() {
+            0
+        } else {
+            model.grid.links.in_tile(corner, backward)
+        };
+        header.copy_from_slice(&[
+            [1, u8::from(has_diagonals), 0, 0, 0, 0, 0, 0],
+            links.to_le_bytes(),
+        ]);
+        Ok(start)
+    }
+
+    #[inline(always)]
+    pub(super) fn patch(&self, task: &Task<'_>, ready: Ready) -> Patch<'_, T> {
+        let record = &self.records[ready.record..ready.record + self.record_len()];
+        let (gates, legal) = record[HEADER..].split_at(2 * self.gates);
+        Patch {
+            gates: TileGates::new(
+                gates,
+                task.overlay.filter(|_| ready.is_tolled),
+                ready.place.corner(),
+            ),
             has_diagonals: record[0][1] != 0,
-            legal: &record[HEADER..],
-            costs: self.costs.get(item),
-        })
+            legal,
+            costs: if ready.is_tolled { &self.tolled } else { self.costs.get(ready.item) },
+        }
     }
-}
 
-/// The cells of a tile that allow turning, upright and transposed.
-#[inline(always)]
-pub(crate) fn turning(model: &Model, corner: Cell) -> [u64; 2] {
-    let Some(cells) = &model.grid.no_turn else { return [u64::MAX; 2] };
-    let turning = !cells.block(corner);
-    [turning, transposed(turning)]
-}
+    /// The cells of a tile that links lead out of.
+    #[inline(always)]
+    pub(super) fn links(&self, ready: Ready) -> u64 {
+        u64::from_le_bytes(self.records[ready.record + 1])
+    }
 
-#[inline(never)]
-fn fill_masks(model: &Model, steps: &[Step], corner: Cell, record: &mut [[u8; 8]]) {
-    let mut has_diagonals = false;
-    record[1..HEADER].copy_from_slice(&turning(model, corner).map(u64::to_le_bytes));
-    let open = model.open().surroundings(corner);
-    for (mask, &step) in record[HEADER..].iter_mut().zip(steps) {
-        let legal = model.legal(
-            step,
-            #[inline(always)]
-            |bits, at| match std::ptr::eq(bits, model.open()) {
-                true => open.block(at),
-                false => bits.block(corner.shifted(at)),
-            },
+    /// What it costs to have taken a motion from each cell, given the `costs` there. Both lie as its course does.
+    /// `None` where it leads nowhere. A bend is priced only once it does.
+    #[inline(always)]
+    pub(super) fn after<S: Simd>(
+        &mut self,
+        simd: S,
+        (task, pricing): (&Task<'_>, &Pricing),
+        ready: Ready,
+        motion: usize,
+        mut costs: Rows<S, T>,
+    ) -> Option<Rows<S, T>> {
+        let (inf, legal) = (
+            T::Row::all(simd, T::INF),
+            self.records[ready.record + HEADER + 2 * self.gates + motion],
         );
-        *mask = if is_sideways(step.heading) { transposed(legal) } else { legal }.to_le_bytes();
-        has_diagonals |= legal != 0 && step.heading.stride() == Stride::Diagonal;
+        let mut least = inf;
+        for (costs, legal) in costs.iter_mut().zip(legal) {
+            *costs = costs.lesser(inf) | T::Row::load(simd, T::barriers().row(legal));
+            least = least.lesser(*costs);
+        }
+        if !least.any_below(inf) {
+            return None;
+        }
+        let (corner, at) = (ready.place.corner(), self.window_place(ready.place));
+        if let Some(priced) = self
+            .window
+            .get_mut(at)
+            .filter(|priced| motion >= self.steps && priced.bends >> motion & 1 == 0)
+        {
+            priced.bends |= 1 << motion;
+            let plane = &mut self.costs.get_mut(ready.item)[motion..=motion];
+            fill_costs(simd, task.model, pricing, (&self.courses, motion), corner, plane);
+        }
+        let mut prices = [self.costs.get(ready.item)[motion]];
+        if let Some(overlay) = task.overlay.filter(|_| ready.is_tolled) {
+            add_tolls(
+                simd,
+                (task.model, pricing),
+                overlay,
+                (&self.courses, motion),
+                corner,
+                &mut prices,
+            );
+        }
+        for (costs, prices) in costs.iter_mut().zip(&prices[0].0) {
+            *costs = (*costs + T::Row::load(simd, prices)).lesser(inf);
+        }
+        Some(costs)
     }
-    record[0] = [1, u8::from(has_diagonals), 0, 0, 0, 0, 0, 0];
 }
 
-/// Transposes 8×8 bits by swapping the corners of ever larger squares.
-fn transposed(mut block: u64) -> u64 {
-    for (shift, corners) in
-        [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
-    {
-        let differ = (block ^ block >> shift) & corners;
-        block ^= differ | differ << shift;
+fn fill_gates(model: &Model, tile: Tile<'_>, masks: &mut [Mask]) {
+    for (gate, masks) in masks.as_chunks_mut().0.iter_mut().enumerate() {
+        let open = model.passes(Gates(1 << gate), &tile);
+        *masks = [open, transposed(open)].map(u64::to_le_bytes);
     }
-    block
 }
 
-#[inline(always)]
+/// Fills a plane for each motion from the `first` on.
+#[inline(never)]
 fn fill_costs<S: Simd, T: Lane>(
     simd: S,
     model: &Model,
     pricing: &Pricing,
-    steps: &[Step],
+    (courses, first): (&[Course], usize),
     corner: Cell,
     planes: &mut [Plane<T>],
 ) {
-    let (grid, inf) = (&model.grid, T::Row::<S>::all(simd, T::INF));
-    let Some(weights) = &grid.weights else { return };
-    // The weights in the tile and up to two cells from it.
-    let mut near = [[0.0; 12]; 12];
-    let cols = corner.col.saturating_sub(2)..(corner.col + 10).min(grid.cols());
-    for row in corner.row.saturating_sub(2)..(corner.row + 10).min(grid.rows()) {
-        let (near, weights) =
-            (&mut near[row + 2 - corner.row], &weights[row * grid.cols()..][cols.clone()]);
-        match weights.first_chunk() {
-            Some(whole) => *near = *whole,
-            None => near[cols.start + 2 - corner.col..][..cols.len()].copy_from_slice(weights),
-        }
-    }
-    // What each of those cells adds to a step.
-    let mut shares = [[T::INF; 12]; 12];
-    for stride in Stride::ALL {
-        if !steps.iter().any(|step| step.heading.stride() == stride) {
-            continue;
-        }
-        let (unit, ticks) = pricing.cell_rate(stride);
-        let (ticks, most) = (T::clamped(ticks), T::clamped(1 << 51));
-        let pairs = shares.as_flattened_mut().iter_mut().zip(near.as_flattened());
-        // Only a wall's weight can pass the bound, and no step pays that.
-        if pricing.dearest_move() < most.ticks() {
-            let (ticks, most) = (ticks.real(), most.real());
-            for (share, weight) in pairs {
-                let cost = (weight / unit + WHOLE - WHOLE) * ticks;
-                *share = T::small(if cost < most { cost } else { most });
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for (motion, plane) in (first..).zip(planes) {
+                let Course { origin, sideways } = courses[motion];
+                plane.store(
+                    model.motion_costs::<S, T>(simd, pricing, corner.shifted(origin), motion),
+                    sideways,
+                );
             }
-        } else {
-            pairs.for_each(|(share, weight)| {
-                *share = ticks.times((weight / unit).round_ties_even())
-            });
-        }
-        for (plane, &step) in
-            planes.iter_mut().zip(steps).filter(|(_, step)| step.heading.stride() == stride)
-        {
-            let mut sums = [T::Row::all(simd, 0.into()); 8];
-            for (down, across) in model.charged(step) {
-                for (sum, shares) in sums.iter_mut().zip(&shares[(down + 2) as usize..]) {
-                    if let Some(lanes) = shares[(across + 2) as usize..].first_chunk() {
-                        *sum = (*sum + T::Row::load(simd, lanes)).lesser(inf);
-                    }
+        },
+    );
+}
+
+#[inline(never)]
+fn add_tolls<S: Simd, T: Lane>(
+    simd: S,
+    (model, pricing): (&Model, &Pricing),
+    overlay: &Overlay,
+    (courses, first): (&[Course], usize),
+    corner: Cell,
+    planes: &mut [Plane<T>],
+) {
+    let unit = T::clamped(overlay.ticks(pricing, 1));
+    let most = (T::INF.ticks() / overlay.ticks(pricing, 1)).min(Overlay::MOST.into()) as u32;
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for (motion, plane) in (first..).zip(planes) {
+                let Course { origin, sideways } = courses[motion];
+                let (tolls, mut prices) =
+                    (overlay.tolls::<8>(&model.motions[motion], corner.shifted(origin)), *plane);
+                for (price, &toll) in
+                    prices.0.as_flattened_mut().iter_mut().zip(tolls.as_flattened())
+                {
+                    *price =
+                        if toll > most { T::INF } else { T::from(toll.min(most) as i32) * unit };
+                }
+                for (costs, prices) in plane.0.iter_mut().zip(prices.load(simd, sideways)) {
+                    *costs = (T::Row::load(simd, costs) + prices)
+                        .lesser(T::Row::all(simd, T::INF))
+                        .lanes();
                 }
             }
-            plane.store(sums, is_sideways(step.heading));
+        },
+    );
+}
+
+/// Counts, up to `most`, the tiles that are joined to some places through tiles in which every step is legal.
+pub(super) fn open_floor(
+    model: &Model,
+    places: impl Iterator<Item = Place>,
+    most: u64,
+    meter: &mut Meter<'_>,
+) -> Result<u64> {
+    let (shape, ways) = (model.shape(), [Heading::E, Heading::S, Heading::W, Heading::N]);
+    if !ways.iter().all(|way| model.rules.headings.contains(way)) {
+        return Ok(0);
+    }
+    let (mut seen, mut count) = (Bits::empty(shape)?, 0);
+    let (mut seen, mut waiting): (_, Vec<Cell>) =
+        (seen.edit()?, places.map(Place::corner).collect());
+    while let Some(corner) = waiting.pop().filter(|_| count < most) {
+        meter.spend(model.motions.len())?;
+        if !shape.contains(corner) || seen.contains(corner) {
+            continue;
+        }
+        seen.set(corner, true);
+        let near = model.open().surroundings(corner);
+        let is_free = |motion: usize| {
+            model.motions[motion].first().heading.rise() != 0
+                || model.legal_in(motion, Tile::new(model, corner, &near)) == u64::MAX
+        };
+        if (0..model.motions.len()).all(is_free) {
+            count += 1;
+            waiting
+                .extend(ways.map(|way| corner.shifted((8 * way.offset().0, 8 * way.offset().1))));
         }
     }
+    Ok(count)
 }

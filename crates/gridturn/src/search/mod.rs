@@ -1,61 +1,84 @@
 //! The search for costs. Routes, fields, corridors and counts of cheapest routes all run this one.
+//!
+//! A [`Program`] is what the rules compile to, and is shared. A [`Search`] is the memory for one
+//! question at a time, and is kept for the next.
 
 mod arena;
 mod border;
 mod estimate;
+mod flow;
+mod goals;
+mod graph;
 mod ground;
+mod join;
 mod kernel;
+mod leap;
 mod passes;
+mod program;
 mod queue;
 mod readout;
 mod scalar;
 mod store;
 mod sweep;
 mod trace;
+mod values;
+mod waypoints;
 
 use std::sync::Arc;
 
-use border::Outlet;
-use estimate::{Aim, Estimate};
+use goals::Goals;
+pub(crate) use graph::{Graph, Via};
 use ground::Ground;
-use passes::Passes;
+pub(crate) use program::{Plan, Program};
 use queue::Queue;
 use store::Store;
 pub(crate) use store::{Node, Place};
+pub(crate) use trace::Walk;
+pub use values::FieldValue;
+pub(crate) use values::Slots;
 
-use crate::error::Result;
-use crate::lanes::{Lane, Level, Line};
-use crate::memory::{Budget, Lease};
-use crate::model::{Model, Pricing, Step, Table, Ticks, Turn};
-use crate::rules::Minimize;
-use crate::watch::Meter;
-use crate::{Algorithm, Cell, Pose, Stats};
+use crate::lanes::{Lane, Level, Line, Ticks};
+use crate::map::{Area, Cell, Pose};
+use crate::model::{Model, Overlay};
+use crate::support::stats::Stats;
+use crate::support::{Error, Lease, Meter, Result, named};
 
-/// Which table a search runs on.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Plan {
-    pub backward: bool,
-    pub by_axis: bool,
-    /// Whether a state may hold the cost of turning into it. A count needs the costs of arrivals alone.
-    pub absorbs: bool,
-    pub minimize: Minimize,
-    /// The most legs that the ranking of turns allows for.
-    pub legs: usize,
+named! {
+    /// A way to search for a route. Each returns an optimum under any rules.
+    Algorithm {
+        /// The fastest for the question.
+        #[default]
+        Auto = "auto",
+        /// Vector sweeps inside 8×8 tiles, which are taken cheapest first.
+        Sweep = "sweep",
+        /// A* over cells and headings.
+        AStar = "astar",
+        /// Dijkstra's algorithm over cells and headings.
+        Dijkstra = "dijkstra",
+        /// A label-correcting search with a plain queue.
+        Bfs = "bfs",
+        /// Depth-first branch and bound, which suits small boards only.
+        Dfs = "dfs",
+    }
 }
 
-impl Plan {
-    pub const FORWARD: Plan =
-        Plan { backward: false, by_axis: false, absorbs: true, minimize: Minimize::Cost, legs: 1 };
+impl Algorithm {
+    pub(crate) fn sweeps(self) -> bool {
+        matches!(self, Algorithm::Auto | Algorithm::Sweep)
+    }
 }
 
-/// What to search for. The sources and targets are open cells; going backward, the sources are the goals.
+/// What to search for. Going backward, the sources are the goals.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
+    pub model: &'a Model,
+    pub overlay: Option<&'a Overlay>,
+    /// Those that are closed are passed over. The targets must be open.
     pub sources: &'a [Pose],
     pub via: &'a [Cell],
     pub targets: &'a [Pose],
     pub reach: Reach,
-    /// Costs above this are of no interest.
+    /// Costs above so many plain ticks are of no interest.
     pub limit: Ticks,
     pub algorithm: Algorithm,
     /// A bound on the rest of any route through a tile, to be held against the limit.
@@ -63,18 +86,22 @@ pub(crate) struct Task<'a> {
 }
 
 /// Which costs must be final when a search stops.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reach {
     /// Those along one best route to the targets.
     Best,
     /// Those along every route that costs at most this much more.
     Within(Ticks),
+    /// Those of every target.
+    Each,
 }
 
 impl<'a> Task<'a> {
     /// The costs from `sources` to everywhere.
-    pub fn flood(sources: &'a [Pose]) -> Task<'a> {
+    pub fn flood(model: &'a Model, sources: &'a [Pose]) -> Task<'a> {
         Task {
+            model,
+            overlay: None,
             sources,
             via: &[],
             targets: &[],
@@ -86,293 +113,178 @@ impl<'a> Task<'a> {
     }
 }
 
-/// The cost of the first step of a route.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Seed<T> {
-    node: Node,
-    cost: T,
-    source: usize,
-    /// The move's place in the table.
-    index: usize,
+/// Why an attempt at a question gave no answer.
+pub(crate) enum Setback {
+    Failed(Error),
+    /// A sum may have outgrown the lanes.
+    Narrow,
+    /// A criterion of the ranking may have outgrown its bits.
+    Crowded,
 }
 
-/// The best route found to a target.
-#[derive(Clone, Copy)]
-pub(crate) struct Finish<T> {
-    pub cost: T,
-    pub target: usize,
-    pub last: Last,
+impl From<Error> for Setback {
+    fn from(error: Error) -> Setback {
+        Setback::Failed(error)
+    }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Last {
-    /// The route's last step led here.
-    Node(Node),
-    /// The route has no steps, and is this source.
-    Source(usize),
-}
+pub(crate) type Attempt<T> = Result<T, Setback>;
 
-/// A compiled table with the memory to search it, which is kept from one question to the next.
 pub(crate) struct Search<T: Lane> {
-    pub plan: Plan,
-    pub table: Table,
+    pub program: Arc<Program<T>>,
     pub store: Store<T>,
-    pub best: Option<Finish<T>>,
-    pub level: Level,
-    pricing: Pricing,
-    passes: Passes<T>,
-    outlets: Vec<Outlet<T>>,
+    pub goals: Goals<T>,
+    level: Level,
     ground: Ground<T>,
-    estimate: Estimate<T>,
-    /// What each leg is steered toward; empty for a search that spreads evenly.
-    aims: Vec<Aim<T>>,
-    seeds: Vec<Seed<T>>,
-    /// The places of the task's targets, in order of their tiles.
-    targets: Vec<(Place, usize)>,
     queue: Queue<T>,
-    /// For each outlet, the costs that have left by it in this visit; and room to list those that gain.
+    spare: Spare<T>,
+}
+
+/// Room for what a visit works out on its way.
+struct Spare<T> {
+    /// For each outlet, the costs that have left by it; and a list of those that gain.
     exits: Vec<Line<T>>,
     gains: Vec<(usize, Line<T>)>,
+    /// The rows of a leap, with eight lanes of no route on either side.
+    padded: Box<[[T; 24]; 8]>,
+    reached: Vec<(Node, T)>,
 }
 
 impl<T: Lane> Search<T> {
-    /// `None` if these lanes cannot even hold the estimate across the map.
     pub fn new(
         model: &Model,
-        plan: Plan,
+        program: Arc<Program<T>>,
         level: Level,
-        budget: &Arc<Budget>,
-    ) -> Result<Option<Self>> {
-        let pricing = model.pricing.ranked(plan.minimize, &model.rules, &model.grid, plan.legs);
-        let step = model
-            .rules
-            .headings
-            .iter()
-            .map(|heading| pricing.least_step(heading.stride()))
-            .max()
-            .unwrap_or(0);
-        let across = step.saturating_mul(2 * (model.grid.rows() + model.grid.cols() + 16) as Ticks);
-        if across.saturating_add(pricing.dearest_turn().saturating_mul(2)) >= T::INF.ticks() {
-            return Ok(None);
-        }
-        let mut lease = Lease::new(budget);
-        lease.take::<u8>(Table::bytes(model))?;
-        let table = Table::new(model, &pricing, plan.backward, plan.by_axis);
-        let step = |&heading: &crate::Heading| Step {
-            heading: if plan.backward { heading.opposite() } else { heading },
-            backward: plan.backward,
-        };
-        let steps: Vec<Step> = model.rules.headings.iter().map(step).collect();
-        let mut store = Store::new(&model.grid, passes::sideways_states(&table), lease)?;
-        let mut passes = Passes::new(&table, &steps, &store.sideways, plan.absorbs);
-        let estimate = Estimate::new(&table, &pricing, plan.by_axis);
-        let (outlets, none) = (border::outlets(&mut passes, &estimate, &store), Line([T::INF; 8]));
-        Ok(Some(Search {
-            ground: Ground::new(model, &pricing, steps, budget)?,
-            exits: store.lease.filled(outlets.len(), none)?,
-            gains: store.lease.filled(outlets.len(), (0, none))?,
-            outlets,
-            aims: Vec::new(),
-            seeds: Vec::new(),
-            targets: Vec::new(),
-            queue: Queue::new(store.lease.another()),
-            best: None,
-            passes,
-            estimate,
-            plan,
-            table,
-            store,
+        mut lease: Lease,
+    ) -> Result<Self> {
+        let (outlets, none) = (program.outlets.len(), Line([T::INF; 8]));
+        let ground = Ground::new(model, &program, lease.another())?;
+        Ok(Search {
+            spare: Spare {
+                exits: lease.filled(outlets, none)?,
+                gains: lease.filled(outlets, (0, none))?,
+                padded: Box::new([[T::INF; 24]; 8]),
+                reached: Vec::new(),
+            },
+            goals: Goals::new(lease.another()),
+            queue: Queue::new(lease.another()),
+            store: Store::new(model.shape(), &program, ground.bytes_per_tile(), lease)?,
+            program,
             level,
-            pricing,
-        }))
-    }
-
-    pub fn forget(&mut self, model: &Model, cell: Cell) {
-        self.ground.forget(model, cell);
-    }
-
-    /// Searches afresh. Returns false if a sum outgrew the lanes, so that the costs cannot be trusted.
-    pub fn run(&mut self, model: &Model, task: &Task<'_>, meter: &mut Meter<'_>) -> Result<bool> {
-        if !T::is_usable() {
-            return Ok(false);
-        }
-        self.store.reset(task.via.len() + 1)?;
-        self.aim(task);
-        self.sow(model, task);
-        match task.algorithm {
-            Algorithm::Auto | Algorithm::Sweep => {
-                self.queue.clear(self.slack(model));
-                for at in 0..self.seeds.len() {
-                    self.enter(self.seeds[at].node, self.seeds[at].cost)?;
-                }
-                self.sweep(model, task, meter)?;
-            }
-            _ => self.search_by_node(model, task, meter)?,
-        }
-        Ok(self.is_sound(task))
-    }
-
-    /// Carries the last sweep on, for the same task with a longer reach.
-    pub fn resume(
-        &mut self,
-        model: &Model,
-        task: &Task<'_>,
-        meter: &mut Meter<'_>,
-    ) -> Result<bool> {
-        self.requeue(model)?;
-        self.sweep(model, task, meter)?;
-        Ok(self.is_sound(task))
-    }
-
-    pub fn stats(&self, algorithm: Algorithm, work: u64) -> Stats {
-        let by_node = |name| Stats::new(name, work, "states expanded");
-        match algorithm {
-            Algorithm::Auto | Algorithm::Sweep => {
-                Stats::new("sweep", work, "tile visits").on_vectors(self.level, T::BITS)
-            }
-            Algorithm::AStar => by_node("astar"),
-            Algorithm::Dijkstra => by_node("dijkstra"),
-            Algorithm::Bfs => by_node("bfs"),
-            Algorithm::Dfs => by_node("dfs"),
-        }
-    }
-
-    fn aim(&mut self, task: &Task<'_>) {
-        self.targets.clear();
-        self.targets.extend(
-            task.targets
-                .iter()
-                .enumerate()
-                .map(|(at, pose)| (Place::of(task.via.len(), pose.cell), at)),
-        );
-        self.targets.sort_unstable();
-        self.aims.clear();
-        if matches!(task.algorithm, Algorithm::Auto | Algorithm::Sweep | Algorithm::AStar) {
-            let mut next = Aim::around(task.targets.iter().map(|pose| pose.cell));
-            let mut earlier = task.via.iter().rev();
-            while let Some(aim) = next {
-                self.aims.push(aim);
-                next = earlier.next().and_then(|&cell| {
-                    Some(Aim {
-                        beyond: self.estimate.distance(&aim, cell),
-                        ..Aim::around([cell].into_iter())?
-                    })
-                });
-            }
-            self.aims.reverse();
-        }
-    }
-
-    /// Prices every first step, and every route of no steps.
-    fn sow(&mut self, model: &Model, task: &Task<'_>) {
-        self.seeds.clear();
-        self.best = None;
-        for (source, &pose) in task.sources.iter().enumerate() {
-            let passed = task.via.iter().take_while(|&&cell| cell == pose.cell).count();
-            for link in self.table.first(pose.heading) {
-                let (step, state) =
-                    (self.table.moves[link.index].step, self.table.moves[link.index].to);
-                if model.allows(pose.cell, step) {
-                    let cost = price(model, link.turn, pose.cell);
-                    let cost =
-                        T::plus(cost, T::clamped(model.step_ticks(&self.pricing, pose.cell, step)));
-                    let node = |leg| Node { leg, cell: pose.cell.step(step.heading), state };
-                    let legs = (0..=passed).filter(|_| cost < T::INF);
-                    self.seeds.extend(legs.map(|leg| Seed {
-                        node: node(leg),
-                        cost,
-                        source,
-                        index: link.index,
-                    }));
-                }
-            }
-            for at in self.targets_in(Place::of(passed, pose.cell)) {
-                let target = self.targets[at].1;
-                let cost = self.stay(model, pose, task.targets[target]);
-                self.consider(Finish { cost, target, last: Last::Source(source) });
-            }
-        }
-        self.seeds.sort_unstable();
-    }
-
-    /// The cost of the route of no steps between two poses.
-    pub fn stay(&self, model: &Model, from: Pose, to: Pose) -> T {
-        model.stay(&self.pricing, from, to).map_or(T::INF, T::clamped)
-    }
-
-    /// Each node in which a route may end at `pose`, with that route's cost.
-    pub fn endings(
-        &self,
-        model: &Model,
-        leg: usize,
-        pose: Pose,
-    ) -> impl Iterator<Item = (T, Node)> {
-        self.table.last(pose.heading).iter().map(move |link| {
-            let node = Node { leg, cell: pose.cell, state: link.index };
-            (self.store.get(node).plus(price(model, link.turn, pose.cell)), node)
+            ground,
         })
     }
 
-    #[inline]
-    fn targets_in(&self, place: Place) -> std::ops::Range<usize> {
-        let first = self.targets.partition_point(|target| target.0 < place);
-        first..first + self.targets[first..].iter().take_while(|target| target.0 == place).count()
+    /// Drops what is known of the map near an area.
+    pub fn forget(&mut self, model: &Model, area: &Area) {
+        self.ground.forget(model, area);
     }
 
-    /// Looks for a better route to the targets in one tile.
-    fn collect(&mut self, model: &Model, task: &Task<'_>, place: Place) {
-        for at in self.targets_in(place) {
-            let target = self.targets[at].1;
-            if let Some((cost, node)) =
-                self.endings(model, task.via.len(), task.targets[target]).min()
-            {
-                self.consider(Finish { cost, target, last: Last::Node(node) });
+    /// Forgets the last question, and gives the sources of this one their costs.
+    pub fn begin(&mut self, task: &Task<'_>, meter: &mut Meter<'_>) -> Attempt<()> {
+        if !T::is_usable() {
+            return Err(Setback::Narrow);
+        }
+        self.store.reset(task.via.len() + 1)?;
+        self.goals.aim(&self.program, task)?;
+        self.queue.clear(self.slack());
+        if task.algorithm.sweeps() {
+            for (index, &pose) in task.sources.iter().enumerate() {
+                meter.spend(1)?;
+                if let Some((node, cost)) = self.program.source(task.model, index, pose) {
+                    self.enter(node, cost)?;
+                }
             }
         }
+        Ok(())
     }
 
-    fn consider(&mut self, finish: Finish<T>) {
-        if finish.cost < self.best.map_or(T::INF, |best| best.cost) {
-            self.best = Some(finish);
+    /// Searches on, for at most so many visits if it sweeps. Says whether it is done.
+    pub fn advance(
+        &mut self,
+        task: &Task<'_>,
+        visits: u64,
+        meter: &mut Meter<'_>,
+    ) -> Attempt<bool> {
+        match task.algorithm.sweeps() {
+            true if !self.sweep(task, visits, meter)? => return Ok(false),
+            true => {}
+            false => self.search_by_node(task, meter)?,
+        }
+        self.vouch(task).map(|()| true)
+    }
+
+    pub fn finish(&mut self, task: &Task<'_>, meter: &mut Meter<'_>) -> Attempt<()> {
+        self.advance(task, u64::MAX, meter).map(drop)
+    }
+
+    /// Carries a finished sweep on, for the same task with a longer reach.
+    pub fn resume(&mut self, task: &Task<'_>, meter: &mut Meter<'_>) -> Attempt<()> {
+        self.requeue(task)?;
+        self.finish(task, meter)
+    }
+
+    /// Finishes a search that has no targets, but refuses early if that plainly cannot fit.
+    pub fn flood(&mut self, task: &Task<'_>, meter: &mut Meter<'_>) -> Attempt<()> {
+        let (used, limit) = self.store.lease.used_and_limit();
+        let room = limit.saturating_sub(used) / self.store.tile_bytes;
+        let (rows, cols) = task.model.shape().tiles();
+        if task.limit == Ticks::MAX && (rows * cols) as u64 > room {
+            // A search that is still spreading by then will cover all the open floor that it has touched.
+            while (self.store.places().len() as u64) < room / 16 {
+                if self.advance(task, 16, meter)? {
+                    return Ok(());
+                }
+            }
+            if ground::open_floor(task.model, self.store.places(), room + 1, meter)? > room {
+                return Err(self
+                    .store
+                    .whole_map_needs(Error::Memory { needed: used, budget: Some(limit) })
+                    .into());
+            }
+        }
+        self.finish(task, meter)
+    }
+
+    #[inline(always)]
+    pub fn graph<'a>(&'a self, task: &'a Task<'a>) -> Graph<'a, T> {
+        Graph::new(&self.program, &self.store, task)
+    }
+
+    pub fn stats(&self, algorithm: Algorithm, work: u64) -> Stats {
+        match algorithm.sweeps() {
+            true => Stats::new("sweep", work, "tile visits").on_vectors(self.level, T::BITS),
+            false => Stats::new(Algorithm::NAMES[algorithm as usize], work, "states expanded"),
         }
     }
 
-    /// The highest estimate that is still worth following.
-    fn bound(&self, task: &Task<'_>) -> T {
-        let limit = if task.limit < T::INF.ticks() { T::clamped(task.limit) } else { T::MAX };
-        self.best.map_or(limit, |best| limit.min(task.reach.above(best.cost)))
-    }
-
-    /// A sum that passes `INF` is dropped. That is harmless if the search needed none so high, or made none.
-    fn is_sound(&self, task: &Task<'_>) -> bool {
-        let (tiles, dearest_move) = (self.store.places(), self.pricing.dearest_move());
+    /// Fails if the costs of a finished search cannot be trusted.
+    fn vouch(&self, task: &Task<'_>) -> Attempt<()> {
+        // A sum that passes `INF` is dropped. That is harmless if the search needed none so high, or made none.
+        let dearest_move = self.program.dearest_move(task);
         let has_room = |cost: Ticks| cost.saturating_add(dearest_move) < T::INF.ticks();
         // No cost comes from a route that is in one node twice, which mostly saves looking at them.
-        self.bound(task) < T::INF
+        let nodes =
+            (self.store.places().len() * 64) as Ticks * self.program.table.states() as Ticks;
+        let highest =
+            || self.store.places().filter_map(|place| Some(self.extremes(place)?.1.ticks())).max();
+        if !(self.goals.bound(task) < T::INF
             || has_room(
-                dearest_move
-                    .saturating_mul((tiles.len() * 64) as Ticks * self.table.states() as Ticks),
+                dearest_move.saturating_mul(nodes).saturating_add(task.sources.len() as Ticks),
             )
-            || has_room(
-                tiles.filter_map(|place| Some(self.extremes(place)?.1.ticks())).max().unwrap_or(0),
-            )
-    }
-}
-
-impl Reach {
-    /// The highest cost of interest, once a route of cost `best` is known.
-    fn above<T: Lane>(self, best: T) -> T {
-        match self {
-            Reach::Best => best - 1.into(),
-            Reach::Within(margin) => {
-                Some(best + T::clamped(margin)).filter(|&sum| sum < T::INF).unwrap_or(T::MAX)
-            }
+            || has_room(highest().unwrap_or(0)))
+        {
+            return Err(Setback::Narrow);
+        }
+        let guard = T::clamped(self.program.pricing.guard() & T::INF.ticks());
+        let costs = self.store.all_planes().flat_map(|plane| plane.0.as_flattened());
+        let set_bits = || {
+            costs.fold(T::from(0), |bits, &cost| bits | if cost < T::INF { cost } else { 0.into() })
+        };
+        if guard > 0.into() && set_bits() & guard > 0.into() {
+            Err(Setback::Crowded)
+        } else {
+            Ok(())
         }
     }
-}
-
-/// The price of a turn in one cell.
-#[inline(always)]
-fn price<T: Lane>(model: &Model, turn: Turn, cell: Cell) -> T {
-    if model.bars(turn, cell) { T::INF } else { T::clamped(turn.price) }
 }

@@ -10,9 +10,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::error::Result;
 use crate::lanes::Lane;
-use crate::memory::Lease;
+use crate::support::{Lease, Result};
 
 const BUCKETS: usize = 64 * 64;
 
@@ -156,7 +155,7 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::Queue;
-    use crate::memory::{Budget, Lease};
+    use crate::support::{Budget, Lease};
 
     #[test]
     fn every_key_within_the_bound_comes_once_and_in_order_but_for_the_slack() {

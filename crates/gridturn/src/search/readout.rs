@@ -2,24 +2,46 @@
 
 use fearless_simd::Simd;
 
-use super::ground::turning;
-use super::kernel::gather;
+use super::ground::TileGates;
+use super::kernel::{gather, take_least, turned};
 use super::passes::Feeds;
-use super::store::Place;
-use super::{Search, Task};
-use crate::error::Result;
-use crate::field_value::Slots;
+use super::store::{Place, Store};
+use super::{Search, Slots, Task};
 use crate::lanes::{Lane, Plane, Row, Rows, dispatch};
-use crate::model::Model;
-use crate::watch::Meter;
-use crate::{Cell, Heading, Pose};
+use crate::map::{Cell, Heading};
+use crate::support::{Meter, Result};
+
+impl<T: Lane> Store<T> {
+    /// [`gather`] in the tile at a slot, its loose states included.
+    #[inline(always)]
+    pub(super) fn gather<S: Simd>(
+        &self,
+        simd: S,
+        feeds: &Feeds<T>,
+        slot: usize,
+        gates: &TileGates<'_>,
+    ) -> Rows<S, T> {
+        let mut rows = gather(simd, feeds, self.planes.get(slot), gates);
+        if self.tiles[slot].has_loose() {
+            let mut least = [T::Row::all(simd, T::INF); 8];
+            for feed in &feeds.loose {
+                if let Some(loose) = self.loose(slot, feed.state) {
+                    take_least::<S, T>(&mut least, turned(simd, feed, &loose.costs, gates, false));
+                }
+            }
+            take_least::<S, T>(
+                &mut rows,
+                if feeds.sideways { T::Row::transposed(least) } else { least },
+            );
+        }
+        rows
+    }
+}
 
 impl<T: Lane> Search<T> {
     /// Stores the costs of ending in each cell with each of `headings`, the headings varying fastest.
-    /// The task's sources must be in the order of their tiles.
     pub fn read_costs(
-        &mut self,
-        model: &Model,
+        &self,
         task: &Task<'_>,
         headings: &[Option<Heading>],
         slots: &mut Slots<'_>,
@@ -27,30 +49,28 @@ impl<T: Lane> Search<T> {
     ) -> Result<()> {
         // Several headings are read by columns; see `read_band`.
         let feeds = |&heading| {
-            Feeds::new(self.table.last(heading), &self.store.sideways, headings.len() > 1)
+            Feeds::new(self.program.table.last(heading), &self.store.sideways, headings.len() > 1)
         };
         let feeds: Vec<Feeds<T>> = headings.iter().map(feeds).collect();
-        let (rows, cols, depth) = (model.grid.rows(), model.grid.cols(), headings.len());
-        let (limit, width) =
-            (T::clamped(task.limit).min(T::INF - 1.into()), cols.div_ceil(8) * depth);
+        let (shape, depth) = (task.model.shape(), headings.len());
+        let width = shape.cols.div_ceil(8) * depth;
         // A whole row of tiles is put together first, so that the field is written once and in order.
         let mut lease = self.store.lease.another();
         let mut band = lease.filled(8 * width, [T::INF; 8])?;
         let mut columns = vec![Plane::filled(T::INF); depth];
-        let mut sources = task.sources.iter().peekable();
-        for top in (0..rows).step_by(8) {
-            dispatch!(self.level, simd => self.read_band(simd, model, &feeds, top, &mut columns, &mut band));
-            // The search knows only of routes with steps.
-            while let Some(&source) = sources.next_if(|pose| pose.cell.row < top + 8) {
-                let costs = band[source.cell.row % 8 * width..].as_flattened_mut();
-                for (cost, &heading) in costs[source.cell.col * depth..].iter_mut().zip(headings) {
-                    *cost = self.stay(model, source, Pose { heading, ..source }).min(*cost);
-                }
-            }
-            for (row, costs) in (top..rows).zip(band.chunks(width)) {
+        for (layer, top) in (0..shape.layers)
+            .flat_map(|layer| (0..shape.rows).step_by(8).map(move |top| (layer, top)))
+        {
+            dispatch!(self.level, simd => self.read_band(simd, task, &feeds, layer * shape.pitch + top, &mut columns, &mut band));
+            for (row, costs) in (top..shape.rows).zip(band.chunks(width)) {
                 meter.spend(width)?;
-                let costs = &costs.as_flattened()[..cols * depth];
-                slots.store(row * cols * depth, costs, limit, &model.pricing)?;
+                let first = (layer * shape.rows + row) * shape.cols * depth;
+                slots.store(
+                    first,
+                    &costs.as_flattened()[..shape.cols * depth],
+                    self.goals.limit(),
+                    &self.program.pricing,
+                )?;
             }
         }
         Ok(())
@@ -61,72 +81,78 @@ impl<T: Lane> Search<T> {
     fn read_band<S: Simd>(
         &self,
         simd: S,
-        model: &Model,
+        task: &Task<'_>,
         feeds: &[Feeds<T>],
         top: usize,
         columns: &mut [Plane<T>],
         band: &mut [[T; 8]],
     ) {
-        let (depth, width) = (feeds.len(), band.len() / 8);
+        let (depth, width, mut masks) = (feeds.len(), band.len() / 8, Vec::new());
         let is_large =
-            self.store.places().len() * self.table.states() * size_of::<Plane<T>>() > 4 << 20;
+            self.store.places().len() * self.program.table.planes * size_of::<Plane<T>>() > 4 << 20;
         for left in 0..width / depth {
             let (corner, band) = (Cell::new(top, 8 * left), &mut band[left * depth..]);
+            let index = self.store.index(Place::of(0, corner));
             if is_large {
-                Plane::prefetch(self.store.costs_at(self.store.index(Place::of(0, corner)) + 4));
+                Plane::prefetch(self.store.costs_at(index + 4));
             }
-            let Some(planes) = self.store.costs(Place::of(0, corner)) else {
+            let slot = self.store.slot_at(index);
+            if slot == 0 {
                 for part in 0..depth {
                     put::<S, T>(band, (part, width), [T::Row::all(simd, T::INF); 8]);
                 }
                 continue;
-            };
-            let turning = turning(model, corner);
-            if let [feeds] = feeds {
-                put::<S, T>(band, (0, width), gather(simd, feeds, planes, turning));
-                continue;
             }
+            let gates = TileGates::of(task, corner, &mut masks);
             // To line up the columns of all headings and then transpose them interleaves the headings.
-            let lines: &mut [[T; 8]] = bytemuck::cast_slice_mut(columns);
             for (heading, feeds) in feeds.iter().enumerate() {
-                put::<S, T>(lines, (heading, depth), gather(simd, feeds, planes, turning));
+                let (lines, place) = match depth {
+                    1 => (&mut *band, (0, width)),
+                    _ => (bytemuck::cast_slice_mut(columns), (heading, depth)),
+                };
+                put::<S, T>(lines, place, self.store.gather(simd, feeds, slot, &gates));
             }
-            for (part, columns) in columns.iter().enumerate() {
+            for (part, columns) in columns.iter().enumerate().filter(|_| depth > 1) {
                 put::<S, T>(band, (part, width), columns.load(simd, true));
             }
         }
     }
 
-    /// The least and the greatest of the costs at a place that are not infinite, if the search has been there.
-    pub fn extremes(&self, place: Place) -> Option<(T, T)> {
-        let planes = self.store.costs(place)?;
-        Some(dispatch!(self.level, simd => extremes(simd, planes)))
-    }
-
-    /// Calls `take` for each tile and leg where this search meets a `backward` one, with the tile's corner
-    /// and the cost of the cheapest route that both enters and leaves each cell.
-    pub fn read_joined(
+    /// Gives `take` each tile of the last leg that has costs, with the cells in which a route within the limit may end.
+    pub fn read_reached(
         &self,
-        model: &Model,
-        backward: &Search<T>,
-        legs: usize,
-        mut take: impl FnMut(Cell, &Plane<T>) -> Result<()>,
+        task: &Task<'_>,
+        mut take: impl FnMut(Place, u64) -> Result<()>,
     ) -> Result<()> {
-        let joints = self.table.joints(&backward.table);
-        let feeds = |(links, &sideways)| Feeds::new(links, &self.store.sideways, sideways);
-        let feeds: Vec<Feeds<T>> = joints.iter().zip(&backward.store.sideways).map(feeds).collect();
-        for theirs in backward.store.places() {
-            let place = Place { leg: legs as u32 - 1 - theirs.leg, ..theirs };
-            if let Some((ahead, behind)) = self.store.costs(place).zip(backward.store.costs(theirs))
-            {
-                let turning = turning(model, place.corner());
-                take(
-                    place.corner(),
-                    &dispatch!(self.level, simd => join(simd, &feeds, ahead, behind, turning)),
-                )?;
-            }
+        let (feeds, mut masks) =
+            (Feeds::new(self.program.table.last(None), &self.store.sideways, false), Vec::new());
+        for (slot, place) in
+            (1..).zip(self.store.places()).filter(|(_, place)| place.leg as usize == task.via.len())
+        {
+            let gates = TileGates::of(task, place.corner(), &mut masks);
+            let costs = dispatch!(self.level, simd => Plane::of::<_>(self.store.gather(simd, &feeds, slot, &gates)));
+            let costs: &[T] = costs.0.as_flattened();
+            take(
+                place,
+                costs
+                    .iter()
+                    .rev()
+                    .fold(0, |cells, &cost| cells << 1 | u64::from(cost <= self.goals.limit())),
+            )?;
         }
         Ok(())
+    }
+
+    /// The least and the greatest of the costs at a place that are not infinite, if the search has been there.
+    pub fn extremes(&self, place: Place) -> Option<(T, T)> {
+        let slot = Some(self.store.slot(place)).filter(|&slot| slot > 0)?;
+        let loose = self
+            .store
+            .states_in(slot)
+            .skip(self.program.table.planes)
+            .filter_map(|state| self.store.loose(slot, state));
+        let planes = self.store.planes.get(slot).iter().chain(loose.map(|loose| &loose.costs));
+        Some(dispatch!(self.level, simd => extremes(simd, planes)))
     }
 }
 
@@ -139,31 +165,7 @@ fn put<S: Simd, T: Lane>(lines: &mut [[T; 8]], (first, stride): (usize, usize), 
 }
 
 #[inline(always)]
-fn join<S: Simd, T: Lane>(
-    simd: S,
-    feeds: &[Feeds<T>],
-    ahead: &[Plane<T>],
-    behind: &[Plane<T>],
-    turning: [u64; 2],
-) -> Plane<T> {
-    // The least sums so far of the upright states, and of the sideways ones.
-    let inf = T::Row::all(simd, T::INF);
-    let mut least = [[inf; 8]; 2];
-    for (feeds, behind) in feeds.iter().zip(behind) {
-        let (before, after) = (gather(simd, feeds, ahead, turning), behind.load(simd, false));
-        for (row, least) in least[usize::from(feeds.sideways)].iter_mut().enumerate() {
-            *least = least.lesser(before[row].lesser(inf) + after[row]);
-        }
-    }
-    let [mut upright, sideways] = least;
-    for (least, other) in upright.iter_mut().zip(T::Row::transposed(sideways)) {
-        *least = least.lesser(other);
-    }
-    Plane::of::<S>(upright)
-}
-
-#[inline(always)]
-fn extremes<S: Simd, T: Lane>(simd: S, planes: &[Plane<T>]) -> (T, T) {
+fn extremes<'a, S: Simd, T: Lane>(simd: S, planes: impl Iterator<Item = &'a Plane<T>>) -> (T, T) {
     let (zero, inf) = (T::Row::all(simd, 0.into()), T::Row::all(simd, T::INF));
     let (mut least, mut greatest) = (inf, zero);
     for plane in planes {

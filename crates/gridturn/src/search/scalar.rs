@@ -3,14 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::store::{Node, Place};
-use super::{Search, Task, price};
-use crate::Algorithm;
-use crate::error::Result;
+use super::{Algorithm, Graph, Node, Place, Search, Task};
 use crate::lanes::Lane;
-use crate::memory::Lease;
-use crate::model::Model;
-use crate::watch::Meter;
+use crate::support::{Lease, Meter, Result};
 
 /// A node to expand: its cost with the estimate, then its cost, so that ties go to the one furthest on.
 type Entry<T> = (Reverse<T>, T, Node);
@@ -54,59 +49,50 @@ impl<T: Lane> Frontier<T> {
 }
 
 impl<T: Lane> Search<T> {
-    pub(super) fn search_by_node(
-        &mut self,
-        model: &Model,
-        task: &Task<'_>,
-        meter: &mut Meter<'_>,
-    ) -> Result<()> {
+    pub(super) fn search_by_node(&mut self, task: &Task<'_>, meter: &mut Meter<'_>) -> Result<()> {
+        let Search { program, store, goals, .. } = self;
         let mut frontier = match task.algorithm {
             Algorithm::Bfs => Frontier::Oldest(VecDeque::new()),
             Algorithm::Dfs => Frontier::Newest(Vec::new()),
             _ => Frontier::Cheapest(BinaryHeap::new()),
         };
-        // The nodes just reached, each with its cost and the move that led there.
-        let mut reached: Vec<_> =
-            self.seeds.iter().map(|seed| (seed.node, seed.cost, Some(seed.index))).collect();
-        let (mut bound, mut lease) = (self.bound(task), self.store.lease.another());
+        let (mut bound, mut lease) = (goals.bound(task), store.lease.another());
+        // The nodes just reached, each with its cost and the transition that led there.
+        let sources = task
+            .sources
+            .iter()
+            .enumerate()
+            .filter_map(|(index, &pose)| program.source(task.model, index, pose));
+        let mut reached = lease.collect(sources.map(|(node, cost)| (node, cost, None)))?;
         loop {
             for (node, cost, index) in reached.drain(..) {
-                if self.store.lower(node, cost)?.is_some() {
-                    let ahead = self.aims.get(node.leg).map_or(0.into(), |aim| match index {
-                        Some(index) => self.estimate.after(aim, node.cell, index),
-                        None => self.estimate.distance(aim, node.cell),
+                if store.lower(node, cost)?.is_some() {
+                    let ahead = goals.aims.get(node.leg).map_or(0.into(), |aim| match index {
+                        Some(index) => program.estimate.after(aim, node.cell, index),
+                        None => program.estimate.distance(aim, node.cell),
                     });
                     frontier.push((Reverse(cost + ahead), cost, node), &mut lease)?;
                 }
             }
-            let Some((_, cost, node @ Node { leg, cell, state })) = frontier.pop(bound) else {
-                return Ok(());
-            };
-            if cost > self.store.get(node) {
+            let Some((_, cost, node)) = frontier.pop(bound) else { return Ok(()) };
+            if cost > store.get(node) {
                 continue;
             }
-            meter.tick(self.table.out[state].len() + 1)?;
-            if task.via.get(leg) == Some(&cell) {
-                reached.push((Node { leg: leg + 1, ..node }, cost, None));
+            let (graph, place, edges) = (
+                Graph::new(program, store, task),
+                Place::of(node.leg, node.cell),
+                &program.table.out[node.state],
+            );
+            meter.count(edges.len() + 1)?;
+            if !goals.targets_in(place).is_empty() {
+                goals.collect(graph, task, place, |cell| cell == node.cell);
+                bound = goals.bound(task);
             }
-            let place = Place::of(leg, cell);
-            if self.targets_in(place).any(|at| task.targets[self.targets[at].1].cell == cell) {
-                self.collect(model, task, place);
-                bound = self.bound(task);
-            }
-            for link in &self.table.out[state] {
-                let (step, state) =
-                    (self.table.moves[link.index].step, self.table.moves[link.index].to);
-                if model.allows(cell, step) {
-                    let cost = cost
-                        .plus(price(model, link.turn, cell))
-                        .plus(T::clamped(model.step_ticks(&self.pricing, cell, step)));
-                    reached.push((
-                        Node { leg, cell: cell.step(step.heading), state },
-                        cost,
-                        Some(link.index),
-                    ));
-                }
+            graph.cross(node, |next, price| reached.push((next, cost.plus(price), None)));
+            for &edge in edges {
+                graph.take(node, edge, |next, price| {
+                    reached.push((next, cost.plus(price), Some(edge.index)))
+                });
             }
         }
     }

@@ -1,19 +1,17 @@
 //! The tile sweep: Dijkstra's order over tiles, and vectors inside them.
 //!
-//! A visit settles one tile and offers the steps that leave it to the neighbours. Those that gain
-//! are queued, perhaps not for the first time, so the order affects only the speed.
+//! A visit settles one tile and offers all that leaves it to other tiles. Those that gain are queued,
+//! perhaps not for the first time, so the order affects only the speed.
 
 use fearless_simd::Simd;
 
 use super::kernel::{Visit, settle};
 use super::queue::Queue;
 use super::store::{Node, Place, Tile};
-use super::{Search, Task};
-use crate::error::Result;
-use crate::heading::Stride;
+use super::{Attempt, Graph, Search, Setback, Task};
 use crate::lanes::{Lane, Plane, dispatch};
-use crate::model::Model;
-use crate::watch::Meter;
+use crate::map::bits::ones;
+use crate::support::{Meter, Result};
 
 impl<T: Lane> Tile<T> {
     /// Queues the tile, unless it already waits under a key as low.
@@ -28,116 +26,170 @@ impl<T: Lane> Tile<T> {
 }
 
 impl<T: Lane> Search<T> {
-    /// Gives a node a cost from outside the sweep.
+    /// Gives one node a cost.
     pub(super) fn enter(&mut self, node: Node, cost: T) -> Result<()> {
         if let Some(slot) = self.store.lower(node, cost)? {
-            let aim = self.aims.get(node.leg);
-            let key = aim.map_or(cost, |aim| cost + self.estimate.distance(aim, node.cell));
+            let aim = self.goals.aims.get(node.leg);
+            let key = aim.map_or(cost, |aim| cost + self.program.estimate.distance(aim, node.cell));
             let tile = &mut self.store.tiles[slot];
-            tile.pending |= self.passes.readers[node.state];
+            tile.pending |= self.program.passes.readers.get(node.state).unwrap_or(&0);
             tile.wait(&mut self.queue, slot, key)?;
         }
         Ok(())
+    }
+
+    /// Does that for the nodes that were listed while the costs were being read.
+    pub(super) fn enter_reached(&mut self) -> Result<()> {
+        let mut reached = std::mem::take(&mut self.spare.reached);
+        let entered = reached.drain(..).try_for_each(|(node, cost)| self.enter(node, cost));
+        self.spare.reached = reached;
+        entered
     }
 
     /// How far out of order the tiles may come.
     ///
     /// It is less than a step or a turn can add to a key, or else tiles could improve one another over and
     /// over before the queue moves on. Under an estimate, a step over weights can add next to nothing.
-    pub(super) fn slack(&self, model: &Model) -> T {
-        let step = self.pricing.least_step(Stride::Straight);
-        T::clamped(match self.aims.is_empty() {
+    pub(super) fn slack(&self) -> T {
+        let step = self.program.estimate.least_step;
+        T::clamped(match self.goals.aims.is_empty() {
             true => step,
-            false if model.grid.has_weights() => 0,
-            false => self.table.least_price.min(step / 8),
+            false if self.program.pricing.is_uniform => {
+                self.program.table.least_price.min(step / 8)
+            }
+            false => 0,
         })
     }
 
     /// Queues again every tile that the last sweep left unvisited.
-    pub(super) fn requeue(&mut self, model: &Model) -> Result<()> {
-        self.queue.clear(self.slack(model));
+    pub(super) fn requeue(&mut self, task: &Task<'_>) -> Result<()> {
+        self.queue.clear(self.slack());
         let used = self.store.places().len();
         for slot in 1..=used {
             let tile = &mut self.store.tiles[slot];
             let key = std::mem::replace(&mut tile.key, T::MAX);
             tile.wait(&mut self.queue, slot, key)?;
         }
+        for leg in 0..task.via.len() {
+            self.goals.legs[leg].bound = self.leg_bound(task, leg);
+        }
         Ok(())
     }
 
+    /// Makes at most so many visits, and says whether no more are needed.
     pub(super) fn sweep(
         &mut self,
-        model: &Model,
         task: &Task<'_>,
+        visits: u64,
         meter: &mut Meter<'_>,
-    ) -> Result<()> {
-        dispatch!(self.level, simd => self.sweep_with(simd, model, task, meter))
+    ) -> Attempt<bool> {
+        dispatch!(self.level, simd => self.sweep_with(simd, task, visits, meter))
     }
 
     #[inline(always)]
     fn sweep_with<S: Simd>(
         &mut self,
         simd: S,
-        model: &Model,
         task: &Task<'_>,
+        mut visits: u64,
         meter: &mut Meter<'_>,
-    ) -> Result<()> {
-        let mut bound = self.bound(task);
-        // For each leg but the last, the highest key that could still improve a cost at its waypoint.
-        let mut leg_bounds = (0..task.via.len())
-            .map(|leg| self.pass_waypoint(task, leg))
-            .collect::<Result<Vec<T>>>()?;
-        while let Some((key, slot)) = self.queue.pop(bound)? {
-            let tile = &mut self.store.tiles[slot];
+    ) -> Attempt<bool> {
+        let (mut bound, effort) =
+            (self.goals.bound(task), 4 * self.program.table.transitions.len());
+        // Small tiles stay in the cache by themselves.
+        let prefetches = size_of::<Plane<T>>() * self.program.table.planes >= 2048;
+        while visits > 0 {
+            let Some((key, slot)) = self.queue.pop(bound)? else { return Ok(true) };
+            let tile = &self.store.tiles[slot];
             let (place, leg) = (tile.place, tile.place.leg as usize);
+            let waypoint = task.via.get(leg).copied().filter(|&cell| Place::of(leg, cell) == place);
             if key != tile.key
                 || key > bound
-                || leg_bounds.get(leg).is_some_and(|&bound| key > bound)
+                || self.goals.legs.get(leg).is_some_and(|leg| key > leg.bound && waypoint.is_none())
                 || task
                     .floor
                     .is_some_and(|floor| floor(place).saturating_add(key.ticks()) > task.limit)
             {
                 continue;
             }
-            meter.tick(4 * self.passes.list.len())?;
-            // Small tiles stay in the cache by themselves.
-            if size_of::<Plane<T>>() * self.table.states() >= 2048 {
+            // All that is left is beyond the lanes, and would be flooded for nothing.
+            if key >= T::INF {
+                return Err(Setback::Narrow);
+            }
+            visits -= 1;
+            meter.count(effort)?;
+            if prefetches {
                 let next = self.queue.peek();
                 Plane::prefetch(self.store.planes.get(next));
-                self.ground.prefetch_costs(model, self.store.tiles[next].place);
+                self.ground.prefetch_costs(task.model, self.store.tiles[next].place);
                 self.prefetch_neighbours(place);
+            }
+            let ready = self
+                .ground
+                .prepare(simd, task, &self.program, place)
+                .map_err(|error| self.store.whole_map_needs(error))?;
+            if self.store.tiles[slot].has_loose() {
+                self.launch(simd, task, slot, ready)?;
             }
             let tile = &mut self.store.tiles[slot];
             tile.key = T::MAX;
-            let patch = self.ground.patch(simd, model, &self.pricing, place)?;
             let pending = (std::mem::take(&mut tile.pending), tile.lead);
-            let planes = self.store.planes.get_mut(slot);
-            let visit = &mut Visit { patch, planes, exits: &mut self.exits };
-            let ran = settle(simd, &self.passes, visit, pending);
+            let (patch, planes) = (self.ground.patch(task, ready), self.store.planes.get_mut(slot));
+            let ran = settle(
+                simd,
+                &self.program.passes,
+                &mut Visit { patch, planes, exits: &mut self.spare.exits },
+                pending,
+            );
             self.spread(simd, place, ran)?;
-            match task.via.get(leg) {
-                Some(&cell) if Place::of(leg, cell) == place => {
-                    leg_bounds[leg] = self.pass_waypoint(task, leg)?
+            if ran & self.program.passes.leap_bits != 0 {
+                self.leap(simd, task, slot, ready, ran)?;
+            }
+            let portals = self.ground.links(ready)
+                | waypoint.map_or(0, |cell| 1 << (cell.row % 8 * 8 + cell.col % 8));
+            if portals != 0 {
+                self.cross(task, slot, portals, meter)?;
+            }
+            if leg < task.via.len() {
+                self.tend_leg(task, place, meter)?;
+            } else if !self.goals.targets_in(place).is_empty() {
+                self.goals.collect(
+                    Graph::new(&self.program, &self.store, task),
+                    task,
+                    place,
+                    |_| true,
+                );
+                bound = self.goals.bound(task);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Takes the links and the waypoint out of some cells of a tile.
+    #[inline(never)]
+    fn cross(
+        &mut self,
+        task: &Task<'_>,
+        slot: usize,
+        cells: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<()> {
+        let place = self.store.tiles[slot].place;
+        for cell in ones(cells).map(|bit| place.cell(bit)) {
+            for state in self.store.states_in(slot) {
+                let (node, cost) = (
+                    Node { leg: place.leg as usize, cell, state },
+                    self.store.get_in(slot, cell, state),
+                );
+                if cost < T::INF {
+                    let reached = &mut self.spare.reached;
+                    Graph::new(&self.program, &self.store, task)
+                        .cross(node, |next, price| reached.push((next, cost.plus(price))));
+                    meter.spend(1 + reached.len())?;
+                    self.enter_reached()?;
                 }
-                None if !self.targets_in(place).is_empty() => {
-                    self.collect(model, task, place);
-                    bound = self.bound(task);
-                }
-                _ => {}
             }
         }
         Ok(())
-    }
-
-    /// Starts the next leg from each state at a waypoint, and gives this leg's new bound.
-    fn pass_waypoint(&mut self, task: &Task<'_>, leg: usize) -> Result<T> {
-        let (cell, mut dearest) = (task.via[leg], T::from(0));
-        for state in 0..self.table.states() {
-            let cost = self.store.get(Node { leg, cell, state });
-            self.enter(Node { leg: leg + 1, cell, state }, cost)?;
-            dearest = dearest.max(cost);
-        }
-        let key = dearest.plus(self.aims.get(leg).map_or(0.into(), |aim| aim.beyond));
-        Ok(if key < T::INF { task.reach.above(key) } else { T::MAX })
     }
 }

@@ -6,7 +6,8 @@ use num_bigint::BigUint;
 use rand::Rng;
 use rand::rngs::StdRng;
 
-use super::problem::{WEIGHTS_WITH_TIES, compass, pick, pose, spot};
+use super::draw::{WEIGHTS_WITH_TIES, pick};
+use super::problem::{UP, compass, pose, spot};
 use super::reference::{End, Spot, State, World, ties};
 use super::{for_seeds, forced};
 use crate::lanes::Level;
@@ -54,9 +55,15 @@ fn make_one_way(world: &mut World, random: &mut StdRng) -> (End, End) {
         random,
         &[(9, 1), (9, -1), (-9, 1), (-9, -1), (1, 9), (1, -9), (-1, 9), (-1, -9), (5, 4), (-4, 5)],
     );
-    let along = |spot: Spot| spot.0 * normal.0 + spot.1 * normal.1;
+    let along = |spot: Spot| spot.0 + spot.1 * normal.0 + spot.2 * normal.1;
     world.ways =
         compass().step_by(pick(random, &[4, 4, 2, 2, 1])).filter(|&way| along(way) > 0).collect();
+    world.reverse = None;
+    world
+        .ways
+        .extend((world.layers > 1 && world.body.is_none() && world.radius == 0.0).then_some(UP));
+    world.links.retain(|link, _| along(link.0) < along(link.1));
+    world.settle();
     let mut ends = [world.random_end(random), world.random_end(random)];
     if random.random_bool(0.7) {
         ends[0].0 = world.spots().min_by_key(|&spot| along(spot)).unwrap();
@@ -103,7 +110,7 @@ fn counts_and_samples_agree_with_the_list_of_all_routes() {
         assert_eq!(samples.len(), if routes.is_empty() { 0 } else { 3 });
         for route in samples {
             world.assert_replays(&route, &[]);
-            assert!(routes.contains(&route.cells().iter().copied().map(spot).collect()));
+            assert!(routes.contains(&route.sites().map(spot).collect()));
         }
         !routes.is_empty()
     });
@@ -120,7 +127,7 @@ fn routes_from(
     if let Some(count) = known.get(&state) {
         return count.clone();
     }
-    let next = world.ways.iter().filter_map(|&way| world.advance(state, way, &[]));
+    let next = world.acts(state.spot).filter_map(|act| world.advance(state, act, &[]));
     let count = next.map(|(next, _)| routes_from(world, next, goal, known)).sum::<BigUint>()
         + u8::from(world.finish(state, goal, &[]).is_some());
     known.insert(state, count.clone());
@@ -139,7 +146,7 @@ fn one_way_counts_agree_with_a_plain_recurrence_at_every_modulus_and_instruction
                 &[1, 4, 7, 8, 9, 17, 33, 33, 64, 65, 70, 130, 256, 257, 258, 520, 1030],
                 1,
             );
-            if world.rows * world.cols <= 5000 {
+            if world.rows * world.cols <= 5000 && world.body.is_none() && world.radius == 0.0 {
                 break world;
             }
         };

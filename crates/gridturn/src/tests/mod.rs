@@ -3,10 +3,13 @@
 //! They live inside the crate only so that they can force a width of lanes and an instruction set.
 
 mod counts;
+mod draw;
 mod edits;
+mod fields;
 mod problem;
 mod reference;
 mod searches;
+mod shapes;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -16,11 +19,12 @@ use crate::lanes::Level;
 
 /// Runs `case` once for each seed, and fails if fewer than `share` of the runs say that they met a route.
 ///
-/// `GRIDTURN_ROUNDS` multiplies the number of runs, for a deeper look.
+/// `GRIDTURN_ROUNDS` multiplies the number of runs, for a deeper look, and `GRIDTURN_SEED` picks one.
 fn for_seeds(runs: u64, share: f64, mut case: impl FnMut(&mut StdRng) -> bool) {
     let runs = runs * std::env::var("GRIDTURN_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     let mut met = 0;
-    for seed in 0..runs {
+    let only = std::env::var("GRIDTURN_SEED").ok().map(|seed| seed.parse().unwrap());
+    for seed in only.map_or(0..runs, |seed| seed..seed + 1) {
         let run = std::panic::AssertUnwindSafe(|| case(&mut StdRng::seed_from_u64(seed)));
         met += u64::from(
             std::panic::catch_unwind(run).unwrap_or_else(|_| panic!("with the seed {seed}")),

@@ -3,18 +3,40 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-pub type Spot = (i32, i32);
-pub type Way = (i32, i32);
+use super::shapes::{self, Cells, Point, Swept};
+
+/// A layer, a row and a column, or a change of them.
+pub type Spot = (i32, i32, i32);
+pub type Way = Spot;
 pub type End = (Spot, Option<Way>);
 
 #[derive(Clone, Debug)]
+pub enum Slope {
+    Tobler,
+    Langmuir,
+    Table(Vec<(f64, f64)>),
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct World {
+    pub layers: i32,
     pub rows: i32,
     pub cols: i32,
     pub walls: Vec<bool>,
     pub weights: Option<Vec<f64>>,
     pub no_turn: Vec<bool>,
     pub flows: Vec<(Way, Vec<bool>)>,
+    /// Each is in both orders.
+    pub fences: std::collections::BTreeSet<(Spot, Spot)>,
+    pub factors: Vec<(Way, Vec<f64>)>,
+    pub links: BTreeMap<(Spot, Spot), f64>,
+    pub heights: Option<Vec<f64>>,
+    /// The height and the width of a cell, in degrees if there is a latitude of the top edge.
+    pub cell: (f64, f64),
+    pub latitude: Option<f64>,
+    pub metres: f64,
+    pub layer_height: Option<f64>,
+
     pub ways: Vec<Way>,
     pub step_cost: f64,
     pub turn_cost: f64,
@@ -23,165 +45,471 @@ pub struct World {
     /// How many of a diagonal's side cells must be open.
     pub sides: usize,
     pub mean: bool,
+    pub lengths: Vec<(Way, f64)>,
+    pub on_ground: bool,
     pub min_run: Option<usize>,
+    pub min_run_distance: f64,
     pub max_run: Option<usize>,
     pub min_end_run: Option<usize>,
     pub turns_at: (bool, bool),
     pub clearance: f64,
+    /// Up and down, in percent.
+    pub max_grade: Option<(f64, f64)>,
+    pub slope: Option<Slope>,
+    pub friction: Option<f64>,
+    pub size: (i32, i32),
+    /// In cells.
+    pub body: Option<Vec<Point>>,
+    pub radius: f64,
+    /// The distance and the cost.
+    pub standoff: (f64, f64),
+    pub reverse: Option<f64>,
+    pub switch_cost: f64,
+
+    /// What [`World::measure`] has worked out: by cell, by the way faced and gone, and by two ways faced and the gear.
+    pub open: Vec<bool>,
+    pub paid: Vec<f64>,
+    pub slides: BTreeMap<(Way, Way), Cells>,
+    pub bends: BTreeMap<(Way, Way, bool), Swept>,
 }
 
-/// A route so far. `way` is `None` before the first step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Act {
+    /// The way that it faces, and whether it goes backward.
+    Step(Way, bool),
+    Link(Spot),
+}
+
+/// A route so far. `last` is `None` before the first step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct State {
     pub spot: Spot,
-    way: Option<Way>,
+    last: Option<(Way, bool)>,
     start_way: Option<Way>,
     run: usize,
     first_run: bool,
+    /// The steps of this run that a rounded bend before it takes.
+    taken: usize,
     passed: usize,
 }
 
-/// A cost and a number of turns.
-pub type Price = (f64, usize);
+/// A cost, a number of turns and a number of steps.
+pub type Price = (f64, usize, usize);
+
+const FREE: Price = (0.0, 0, 0);
+const STILL: Way = (0, 0, 0);
+
+pub fn plus(spot: Spot, way: Way) -> Spot {
+    (spot.0 + way.0, spot.1 + way.1, spot.2 + way.2)
+}
+
+pub fn minus(to: Spot, from: Spot) -> Way {
+    (to.0 - from.0, to.1 - from.1, to.2 - from.2)
+}
+
+fn dot(a: Way, b: Way) -> f64 {
+    f64::from(a.0 * b.0 + a.1 * b.1 + a.2 * b.2)
+}
 
 pub fn degrees(a: Way, b: Way) -> f64 {
-    f64::from(a.0 * b.1 - a.1 * b.0).abs().atan2(f64::from(a.0 * b.0 + a.1 * b.1)).to_degrees()
+    (dot(a, a) * dot(b, b) - dot(a, b).powi(2)).sqrt().atan2(dot(a, b)).to_degrees()
 }
 
 impl World {
     pub fn spots(&self) -> impl Iterator<Item = Spot> + use<> {
-        let cols = self.cols;
-        (0..self.rows * cols).map(move |at| (at / cols, at % cols))
+        let (rows, cols) = (self.rows, self.cols);
+        (0..self.layers * rows * cols)
+            .map(move |at| (at / cols / rows, at / cols % rows, at % cols))
     }
 
     pub fn at(&self, spot: Spot) -> usize {
-        (spot.0 * self.cols + spot.1) as usize
+        ((spot.0 * self.rows + spot.1) * self.cols + spot.2) as usize
+    }
+
+    pub fn contains(&self, spot: Spot) -> bool {
+        (0..self.layers).contains(&spot.0)
+            && (0..self.rows).contains(&spot.1)
+            && (0..self.cols).contains(&spot.2)
+    }
+
+    /// The height and the width of a cell on the ground, so many rows below the top edge.
+    fn sides_at(&self, row: f64) -> (f64, f64) {
+        let Some(top) = self.latitude else { return self.cell };
+        let (a, b, phi) =
+            (6_378_137.0_f64, 6_356_752.314_245_f64, (top - row * self.cell.0).to_radians());
+        let root = (a * phi.cos()).hypot(b * phi.sin());
+        (
+            (a * b).powi(2) / root.powi(3) * self.cell.0.to_radians(),
+            a * a / root * phi.cos() * self.cell.1.to_radians(),
+        )
+    }
+
+    pub fn ground(&self, way: Way, row: f64) -> f64 {
+        let (height, width) = self.sides_at(row);
+        let flat = (f64::from(way.1) * height).hypot(f64::from(way.2) * width);
+        if way.0 == 0 { flat } else { self.layer_height.unwrap_or(width) }
+    }
+
+    /// The distance to the nearest wall within `most`, where a layer, a row and a column are each so far from the next.
+    fn wall_distance(
+        &self,
+        spot: Spot,
+        most: f64,
+        (layer, row, col): (Option<f64>, f64, f64),
+    ) -> f64 {
+        let span = |spacing: f64| -((most / spacing) as i32 + 1)..=(most / spacing) as i32 + 1;
+        let near = layer.map_or(0..=0, span).flat_map(|up| {
+            span(row).flat_map(move |down| span(col).map(move |across| (up, down, across)))
+        });
+        let walls =
+            near.filter(|&by| self.contains(plus(spot, by)) && self.walls[self.at(plus(spot, by))]);
+        let distance = |by: Way| {
+            (f64::from(by.0) * layer.unwrap_or(0.0))
+                .hypot((f64::from(by.1) * row).hypot(f64::from(by.2) * col))
+        };
+        walls.map(distance).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Works out once what many steps ask. It must follow any change to the world.
+    pub fn measure(&mut self) {
+        let (height, width) = self.sides_at(f64::from(self.rows) / 2.0);
+        let spacing = (self.layer_height.map(|layer| layer / width), 1.0, 1.0);
+        let clear: Vec<bool> = self
+            .spots()
+            .map(|spot| self.wall_distance(spot, self.clearance, spacing) > self.clearance + 1e-9)
+            .collect();
+        let (tall, wide) = self.size;
+        let unit = |spot: Spot| {
+            (0..tall)
+                .flat_map(move |down| (0..wide).map(move |across| plus(spot, (0, down, across))))
+        };
+        self.open = self
+            .spots()
+            .map(|spot| unit(spot).all(|part| self.contains(part) && clear[self.at(part)]))
+            .collect();
+        let (reach, price) = self.standoff;
+        let paid = |spot: Spot| {
+            let nearness = if reach > 0.0 {
+                1.0 - self.wall_distance(spot, reach, (self.layer_height, height, width)) / reach
+            } else {
+                0.0
+            };
+            self.weights.as_ref().map_or(1.0, |weights| weights[self.at(spot)])
+                * (1.0 + price * nearness.max(0.0))
+        };
+        self.paid = self.spots().map(paid).collect();
+        (self.slides, self.bends) = Default::default();
+        for &way in &self.ways {
+            for by in [STILL, way, minus(STILL, way)] {
+                self.slides.extend(
+                    self.body.as_ref().map(|body| ((way, by), shapes::slide(body, way, by))),
+                );
+            }
+            for (&to, reverse) in self
+                .ways
+                .iter()
+                .flat_map(|to| [(to, false), (to, true)])
+                .filter(|&(&to, _)| to != way)
+            {
+                let body = self.body.as_deref().unwrap_or(&[(0.0, 0.0)]);
+                if if self.radius > 0.0 {
+                    self.are_neighbours(way, to)
+                } else {
+                    self.body.is_some() && !reverse
+                } {
+                    self.bends.insert(
+                        (way, to, reverse),
+                        shapes::bend(body, way, to, self.radius, reverse),
+                    );
+                }
+            }
+        }
+    }
+
+    fn are_neighbours(&self, a: Way, b: Way) -> bool {
+        let lies_between = |&other: &Way| {
+            other != a && other != b && degrees(a, other) + degrees(other, b) < degrees(a, b) + 1e-6
+        };
+        degrees(a, b) < 179.0 && !self.ways.iter().any(lies_between)
     }
 
     pub fn is_open(&self, spot: Spot) -> bool {
-        let inside =
-            |(row, col): Spot| (0..self.rows).contains(&row) && (0..self.cols).contains(&col);
-        let reach = self.clearance as i32;
-        let mut near =
-            (-reach..=reach).flat_map(|down| (-reach..=reach).map(move |across| (down, across)));
-        inside(spot)
-            && !near.any(|(down, across)| {
-                let other = (spot.0 + down, spot.1 + across);
-                f64::from(down * down + across * across).sqrt() <= self.clearance
-                    && inside(other)
-                    && self.walls[self.at(other)]
-            })
+        self.contains(spot) && self.open[self.at(spot)]
     }
 
-    fn step(&self, from: Spot, way: Way) -> Option<f64> {
-        let at = |down: i32, across: i32| (from.0 + down, from.1 + across);
-        let cells = match (way.0.abs(), way.1.abs()) {
-            (1, 2) => vec![from, at(0, way.1 / 2), at(way.0, way.1 / 2), at(way.0, way.1)],
-            (2, 1) => vec![from, at(way.0 / 2, 0), at(way.0 / 2, way.1), at(way.0, way.1)],
-            _ => vec![from, at(way.0, way.1)],
+    /// Whether a body, or else an arc, may cover these cells.
+    pub fn has_room(&self, spot: Spot, cells: &Cells) -> bool {
+        cells.iter().map(|&(down, across)| plus(spot, (0, down, across))).all(|part| {
+            match self.body {
+                Some(_) => self.contains(part) && !self.walls[self.at(part)],
+                None => self.is_open(part),
+            }
+        })
+    }
+
+    pub fn admits(&self, (spot, way): End) -> bool {
+        let mut ways = self.ways.iter().filter(|&&other| way.is_none_or(|way| way == other));
+        self.is_open(spot)
+            && (self.body.is_none()
+                || ways.any(|&way| self.has_room(spot, &self.slides[&(way, STILL)])))
+    }
+
+    fn slope_factor(&self, grade: f64) -> Option<f64> {
+        let metres = if self.on_ground { self.metres } else { 1.0 };
+        match &self.slope {
+            None => Some(1.0),
+            Some(Slope::Tobler) => (grade.abs() <= 2.0 + 1e-9)
+                .then(|| metres * 0.6 * (3.5 * (grade + 0.05).abs()).exp()),
+            Some(Slope::Langmuir) => {
+                let rate =
+                    [6.0, 1.9998, -1.9998][usize::from(grade < 0.0) + usize::from(grade < -0.2125)];
+                (grade.abs() <= 1e6).then_some(metres * (0.72 + rate * grade))
+            }
+            Some(Slope::Table(table)) => {
+                let pair = table.windows(2).find(|pair| {
+                    (pair[0].0 - 1e-7..=pair[1].0 + 1e-7).contains(&(100.0 * grade))
+                })?;
+                Some(
+                    pair[0].1
+                        + (pair[1].1 - pair[0].1) * (100.0 * grade - pair[0].0)
+                            / (pair[1].0 - pair[0].0),
+                )
+            }
+        }
+    }
+
+    fn step(&self, from: Spot, facing: Way, reverse: bool) -> Option<f64> {
+        let way = if reverse { minus(STILL, facing) } else { facing };
+        let (at, to) = (|down: i32, across: i32| plus(from, (0, down, across)), plus(from, way));
+        let cells = match (way.1.abs(), way.2.abs()) {
+            (1, 2) => vec![from, at(0, way.2 / 2), at(way.1, way.2 / 2), to],
+            (2, 1) => vec![from, at(way.1 / 2, 0), at(way.1 / 2, way.2), to],
+            _ => vec![from, to],
         };
         let against = |cell: Spot| {
             self.flows
                 .iter()
                 .any(|(flow, mask)| mask[self.at(cell)] && degrees(*flow, way) > 90.001)
         };
-        let open_sides =
-            [at(way.0, 0), at(0, way.1)].into_iter().filter(|&side| self.is_open(side)).count();
-        if cells.iter().any(|&cell| !self.is_open(cell) || against(cell))
-            || (way.0.abs() == way.1.abs() && open_sides < self.sides)
+        let unfenced =
+            |path: &[Spot]| path.windows(2).all(|pair| !self.fences.contains(&(pair[0], pair[1])));
+        let is_passable = if (way.1.abs(), way.2.abs()) == (1, 1) {
+            let is_way_round = |&side: &Spot| {
+                unfenced(&[from, side, to]) && (self.sides == 0 || self.is_open(side))
+            };
+            [at(way.1, 0), at(0, way.2)].into_iter().filter(is_way_round).count()
+                >= self.sides.max(1)
+        } else {
+            unfenced(&cells)
+        };
+        if !is_passable
+            || cells.iter().any(|&cell| !self.is_open(cell) || against(cell))
+            || self.slides.get(&(facing, way)).is_some_and(|cells| !self.has_room(from, cells))
+        {
+            return None;
+        }
+        let middle = f64::from(from.1 + to.1 + 1) / 2.0;
+        let ground = self.ground(way, middle);
+        let grade = self
+            .heights
+            .as_ref()
+            .map_or(0.0, |heights| (heights[self.at(to)] - heights[self.at(from)]) / ground);
+        if self
+            .max_grade
+            .is_some_and(|(up, down)| !(-down - 1e-7..=up + 1e-7).contains(&(100.0 * grade)))
         {
             return None;
         }
         let charged = &cells[usize::from(!self.mean)..];
-        let weight: f64 = charged
+        let weight = charged.iter().map(|&cell| self.paid[self.at(cell)]).sum::<f64>()
+            / charged.len() as f64;
+        let weight = match self.friction.filter(|_| self.slope.is_some()) {
+            Some(friction) => self.slope_factor(grade)? + friction * weight,
+            None => self.slope_factor(grade)? * weight,
+        };
+        let in_cells =
+            if way.0 == 0 { dot(way, way).sqrt() } else { ground / self.sides_at(middle).1 };
+        let length =
+            self.lengths.iter().find(|length| length.0 == way).map_or(in_cells, |length| length.1);
+        let factor = self
+            .factors
             .iter()
-            .map(|&cell| self.weights.as_ref().map_or(1.0, |weights| weights[self.at(cell)]))
-            .sum();
-        Some(
-            self.step_cost * f64::from(way.0).hypot(f64::from(way.1)) * weight
-                / charged.len() as f64,
-        )
+            .find(|factors| factors.0 == way)
+            .map_or(1.0, |factors| factors.1[self.at(from)]);
+        let gear = if reverse { self.reverse? } else { 1.0 };
+        let scale = if self.on_ground { ground / in_cells } else { 1.0 };
+        factor.is_finite().then_some(self.step_cost * length * scale * weight * factor * gear)
     }
 
-    fn turn(&self, spot: Spot, from: Option<Way>, to: Option<Way>, allowed: bool) -> Option<Price> {
-        let angle = match (from, to) {
-            (Some(from), Some(to)) if from != to => degrees(from, to),
-            _ => return Some((0.0, 0)),
+    fn turn(
+        &self,
+        spot: Spot,
+        from: Option<Way>,
+        to: Option<Way>,
+        allowed: bool,
+        reverse: bool,
+    ) -> Option<Price> {
+        let Some((from, to)) = from.zip(to).filter(|(from, to)| from != to) else {
+            return Some(FREE);
         };
+        let angle = degrees(from, to);
         if !allowed || self.no_turn[self.at(spot)] || angle > self.max_turn + 1e-9 {
             return None;
         }
+        if (self.radius > 0.0 || self.body.is_some())
+            && !self
+                .has_room(spot, &self.bends.get(&(from, to, reverse && self.radius > 0.0))?.surely)
+        {
+            return None;
+        }
         match self.brackets.is_empty() {
-            true => Some((self.turn_cost * angle / 90.0, 1)),
+            true => Some((self.turn_cost * angle / 90.0, 1, 0)),
             false => self
                 .brackets
                 .iter()
                 .find(|bracket| angle <= bracket.0 + 1e-9)
-                .map(|bracket| (bracket.1, 1)),
+                .map(|bracket| (bracket.1, 1, 0)),
+        }
+    }
+
+    fn shortest_run(&self, way: Way, at_end: bool) -> usize {
+        let by_distance = (self.min_run_distance / self.ground(way, f64::from(self.rows) / 2.0)
+            - 1e-7)
+            .ceil() as usize;
+        self.min_end_run.filter(|_| at_end).unwrap_or(by_distance.max(self.min_run.unwrap_or(0)))
+    }
+
+    fn arrive(&self, state: State, spot: Spot, via: &[Spot]) -> State {
+        State {
+            spot,
+            passed: state.passed
+                + via[state.passed..].iter().take_while(|&&next| next == spot).count(),
+            ..state
         }
     }
 
     pub fn begin(&self, (spot, start_way): End, via: &[Spot]) -> Option<State> {
-        let passed = via.iter().take_while(|&&next| next == spot).count();
-        self.is_open(spot).then_some(State {
-            spot,
-            way: None,
-            start_way,
-            run: 0,
-            first_run: true,
-            passed,
-        })
+        let state =
+            State { spot, last: None, start_way, run: 0, first_run: true, taken: 0, passed: 0 };
+        self.admits((spot, start_way)).then(|| self.arrive(state, spot, via))
     }
 
-    pub fn advance(&self, state: State, way: Way, via: &[Spot]) -> Option<(State, Price)> {
-        let straight = state.way.is_none_or(|last| last == way);
-        let shortest =
-            if state.first_run { self.min_end_run.or(self.min_run) } else { self.min_run };
-        let run = if straight { state.run + 1 } else { 1 };
-        if !self.ways.contains(&way)
-            || (!straight && state.run < shortest.unwrap_or(0))
-            || self.max_run.is_some_and(|most| run > most)
-        {
+    pub fn acts(&self, spot: Spot) -> impl Iterator<Item = Act> {
+        let steps = self.ways.iter().flat_map(|&way| {
+            [Act::Step(way, false), Act::Step(way, true)]
+                .into_iter()
+                .take(1 + usize::from(self.reverse.is_some()))
+        });
+        steps.chain(
+            self.links.keys().filter(move |link| link.0 == spot).map(|link| Act::Link(link.1)),
+        )
+    }
+
+    pub fn advance(&self, state: State, act: Act, via: &[Spot]) -> Option<(State, Price)> {
+        let facing = state.last.map(|last| last.0).or(state.start_way);
+        let (way, reverse) = match act {
+            Act::Step(way, reverse) => (Some(way).filter(|way| self.ways.contains(way))?, reverse),
+            Act::Link(to) => {
+                let cost =
+                    self.links.get(&(state.spot, to)).filter(|_| self.admits((to, facing)))?;
+                return Some((self.arrive(state, to, via), (*cost, 0, 0)));
+            }
+        };
+        let straight = state.last.is_none_or(|last| last == (way, reverse));
+        let switches = state.last.is_some_and(|last| last.1 != reverse);
+        let (run, mut taken) = if straight { (state.run + 1, state.taken) } else { (1, 0) };
+        if let Some((last, _)) = state.last.filter(|_| !straight) {
+            let tangent = if last == way {
+                0.0
+            } else {
+                self.radius * (degrees(last, way).min(179.0) / 2.0).to_radians().tan()
+            };
+            let steps = |way: Way| (tangent / dot(way, way).sqrt() - 1e-7).ceil() as usize;
+            if state.run < self.shortest_run(last, state.first_run).max(state.taken + steps(last)) {
+                return None;
+            }
+            taken = steps(way);
+        }
+        if self.max_run.is_some_and(|most| run > most) {
             return None;
         }
-        let turn = self.turn(
-            state.spot,
-            state.way.or(state.start_way),
-            Some(way),
-            state.way.is_some() || self.turns_at.0,
-        )?;
-        let cost = turn.0 + self.step(state.spot, way)?;
-        let spot = (state.spot.0 + way.0, state.spot.1 + way.1);
-        let passed =
-            state.passed + via[state.passed..].iter().take_while(|&&next| next == spot).count();
+        let may_turn = if state.last.is_some() {
+            self.radius == 0.0 || !switches
+        } else {
+            self.radius == 0.0 && self.turns_at.0
+        };
+        let turn = self.turn(state.spot, facing, Some(way), may_turn, reverse)?;
+        let cost = turn.0
+            + self.step(state.spot, way, reverse)?
+            + if switches { self.switch_cost } else { 0.0 };
         // To count further would only multiply the states.
-        let run = run.min(self.max_run.max(self.min_run).max(self.min_end_run).unwrap_or(0));
+        let longest = [
+            self.max_run.unwrap_or(0),
+            self.shortest_run(way, true),
+            self.shortest_run(way, false),
+            taken + (3.0 * self.radius).ceil() as usize,
+        ];
+        let run = run.min(longest.into_iter().max()?);
         let first_run = state.first_run && straight && self.min_end_run.is_some();
+        let next =
+            State { last: Some((way, reverse)), start_way: None, run, first_run, taken, ..state };
         Some((
-            State { spot, way: Some(way), start_way: None, run, first_run, passed },
-            (cost, turn.1),
+            self.arrive(
+                next,
+                if reverse { minus(state.spot, way) } else { plus(state.spot, way) },
+                via,
+            ),
+            (cost, turn.1, 1),
         ))
     }
 
     pub fn finish(&self, state: State, (spot, way): End, via: &[Spot]) -> Option<Price> {
-        match state.way {
-            _ if state.spot != spot || state.passed < via.len() => None,
-            None => self.turn(spot, state.start_way, way, self.turns_at == (true, true)),
-            Some(_) if state.run < self.min_end_run.or(self.min_run).unwrap_or(0) => None,
-            last => self.turn(spot, last, way, self.turns_at.1),
+        match state.last {
+            _ if state.spot != spot || state.passed < via.len() || !self.admits((spot, way)) => {
+                None
+            }
+            None => self.turn(
+                spot,
+                state.start_way,
+                way,
+                self.radius == 0.0 && self.turns_at == (true, true),
+                false,
+            ),
+            Some((last, _)) if state.run < self.shortest_run(last, true).max(state.taken) => None,
+            Some((last, _)) => {
+                self.turn(spot, Some(last), way, self.radius == 0.0 && self.turns_at.1, false)
+            }
         }
     }
 
-    /// The price of a route, or `None` if it breaks a rule.
-    pub fn replay(&self, spots: &[Spot], start: End, goal: End, via: &[Spot]) -> Option<Price> {
-        let (mut state, mut total) =
-            (self.begin(start, via).filter(|_| spots[0] == start.0)?, (0.0, 0));
-        for next in &spots[1..] {
-            let (after, price) =
-                self.advance(state, (next.0 - state.spot.0, next.1 - state.spot.1), via)?;
-            (state, total) = (after, add(total, price));
+    /// The least price of the routes over some spots whose acts are `wanted` at their places, if any obeys the rules.
+    pub fn replay(
+        &self,
+        spots: &[Spot],
+        [start, goal]: [End; 2],
+        via: &[Spot],
+        wanted: impl Fn(usize, Act) -> bool,
+    ) -> Option<Price> {
+        let mut readings = vec![(self.begin(start, via).filter(|_| spots[0] == start.0)?, FREE)];
+        for (at, &spot) in spots[1..].iter().enumerate() {
+            let mut next = Vec::new();
+            for (state, total) in readings {
+                let after = self
+                    .acts(state.spot)
+                    .filter(|&act| wanted(at, act))
+                    .filter_map(|act| self.advance(state, act, via));
+                next.extend(
+                    after
+                        .filter(|(after, _)| after.spot == spot)
+                        .map(|(after, price)| (after, add(total, price))),
+                );
+            }
+            readings = next;
         }
-        Some(add(total, self.finish(state, goal, via)?))
+        let prices = readings
+            .into_iter()
+            .filter_map(|(state, total)| Some(add(total, self.finish(state, goal, via)?)));
+        Some(best("cost", prices)).filter(|&price| price != NEVER)
     }
 
     /// Every state that the starts lead to, and the moves between them.
@@ -190,7 +518,7 @@ impl World {
             starts.iter().filter_map(|&start| self.begin(start, via)).collect();
         let (sources, mut numbers, mut moves) = (states.len(), BTreeMap::new(), Vec::new());
         while let Some(&state) = states.get(moves.len()) {
-            let next = self.ways.iter().filter_map(|&way| self.advance(state, way, via)).map(
+            let next = self.acts(state.spot).filter_map(|act| self.advance(state, act, via)).map(
                 |(next, price)| {
                     let number = *numbers.entry(next).or_insert_with(|| {
                         states.push(next);
@@ -206,21 +534,22 @@ impl World {
 }
 
 pub fn add(a: Price, b: Price) -> Price {
-    (a.0 + b.0, a.1 + b.1)
+    (a.0 + b.0, a.1 + b.1, a.2 + b.2)
 }
 
-pub const NEVER: Price = (f64::INFINITY, usize::MAX / 2);
+pub const NEVER: Price = (f64::INFINITY, usize::MAX / 2, usize::MAX / 2);
 
 pub fn ties(a: f64, b: f64) -> bool {
     a == b || (a - b).abs() <= 1e-13 * a.min(b)
 }
 
-/// Whether one price beats another under a value of `minimize`.
+/// Whether one price beats another under a value of `minimize`. The steps break what ties are left.
 pub fn beats(minimize: &str, a: Price, b: Price) -> bool {
     match minimize {
         "turns" if a.1 != b.1 => a.1 < b.1,
-        "cost-then-turns" if ties(a.0, b.0) => a.1 < b.1,
-        _ => a.0 < b.0 && !ties(a.0, b.0),
+        "cost-then-turns" if ties(a.0, b.0) && a.1 != b.1 => a.1 < b.1,
+        _ if ties(a.0, b.0) => a.2 < b.2 && a.0.is_finite(),
+        _ => a.0 < b.0,
     }
 }
 
@@ -235,7 +564,7 @@ impl Network {
     /// The best price from the starts to each state.
     pub fn prices(&self, minimize: &str) -> Vec<Price> {
         let first =
-            (0..self.states.len()).map(|state| if state < self.sources { (0.0, 0) } else { NEVER });
+            (0..self.states.len()).map(|state| if state < self.sources { FREE } else { NEVER });
         settle(&self.moves, first.collect(), minimize)
     }
 
@@ -276,13 +605,13 @@ fn best(minimize: &str, prices: impl Iterator<Item = Price>) -> Price {
 /// Lowers prices along the moves until none falls. The heap only makes that quicker.
 fn settle(moves: &[Vec<(usize, Price)>], mut prices: Vec<Price>, minimize: &str) -> Vec<Price> {
     let entry = |price: Price, state| {
-        Reverse((if minimize == "turns" { price.1 } else { 0 }, price.0.to_bits(), state))
+        Reverse((if minimize == "turns" { price.1 } else { 0 }, price.0.to_bits(), price.2, state))
     };
     let mut queue: BinaryHeap<_> = (0..prices.len())
         .filter(|&at| prices[at] != NEVER)
         .map(|at| entry(prices[at], at))
         .collect();
-    while let Some(Reverse((_, _, state))) = queue.pop() {
+    while let Some(Reverse((.., state))) = queue.pop() {
         for &(next, price) in &moves[state] {
             let price = add(prices[state], price);
             if beats(minimize, price, prices[next]) {

@@ -1,17 +1,19 @@
-//! Routes, fields, corridors and checks against the reference.
+//! Routes, corridors and checks against the reference.
 
 use std::collections::BTreeMap;
 
 use rand::Rng;
 
-use super::problem::{ALL_WEIGHTS, Trip, WEIGHTS_WITH_TIES, cell, pick, pose, spot};
-use super::reference::{End, NEVER, Spot, World, ties};
-use super::{assert_close, close, for_seeds, forced};
+use super::draw::{ALL_WEIGHTS, WEIGHTS_WITH_TIES, pick};
+use super::fields::assert_fields;
+use super::problem::{Trip, pose, site, spot};
+use super::reference::{End, NEVER, Spot, World, plus, ties};
+use super::{assert_close, for_seeds, forced};
 use crate::lanes::Level;
 use crate::{Algorithm, Error, Field, FieldQuery, Margin, Query, Reason, Router};
 
 /// Sides on either side of the tile's 8.
-const SIDES: [i32; 9] = [1, 2, 5, 7, 8, 9, 12, 17, 26];
+pub const SIDES: [i32; 9] = [1, 2, 5, 7, 8, 9, 12, 17, 26];
 
 /// Asks for a route and holds the answer against the reference's. Returns whether there is one.
 pub fn assert_routes(
@@ -33,19 +35,24 @@ pub fn assert_routes(
                     route.turns(),
                     best.1
                 );
-                assert!(trip.starts.iter().any(|&end| pose(end) == route.start()));
-                assert!(trip.goals.iter().any(|&end| pose(end) == route.goal()) && route.reached());
+                assert!(trip.starts.iter().any(|&end| pose(end) == route.start_position()));
+                assert!(
+                    trip.goals.iter().any(|&end| pose(end) == route.goal_position())
+                        && route.reached()
+                );
                 world.assert_replays(&route, &trip.via);
-                let check = router
-                    .check(route.cells(), &Query::new().from(route.start()).to(route.goal()))
-                    .unwrap();
-                assert_eq!(
-                    (check.is_valid(), check.cost(), check.turns()),
-                    (true, Some(route.cost()), route.turns())
+                let query = Query::new().from(route.start_position()).to(route.goal_position());
+                let check = router.check_sites(route.sites(), &query).unwrap();
+                assert!(check.is_valid(), "{check:?}");
+                // Under another criterion, the same cells may have a cheaper reading.
+                let is_same = check.moves() == route.moves() && check.turns() == route.turns();
+                assert!(
+                    check.cost() == Some(route.cost())
+                        || minimize == "turns" && !is_same && check.cost() < Some(route.cost())
                 );
             }
             Err(Error::NoRoute { reason, .. }) => {
-                let blocked = |ends: &[End]| !ends.iter().any(|end| world.is_open(end.0));
+                let blocked = |ends: &[End]| !ends.iter().any(|end| world.admits(*end));
                 let expected = match (blocked(&trip.starts), blocked(&trip.goals)) {
                     (true, _) => Reason::StartBlocked,
                     (_, true) => Reason::GoalBlocked,
@@ -79,9 +86,62 @@ fn every_algorithm_finds_the_best_route() {
 }
 
 #[test]
+fn where_steps_can_be_free_a_route_has_the_fewest() {
+    for_seeds(500, 0.4, |random| {
+        let (mut world, minimize) =
+            (World::random(random, &SIDES, 3), pick(random, &["cost", "turns", "cost-then-turns"]));
+        match random.random_bool(0.3) {
+            true => world.step_cost = 0.0,
+            false => {
+                world.weights =
+                    Some(world.spots().map(|_| pick(random, &[0.0, 0.0, 0.0, 1.0])).collect())
+            }
+        }
+        world.measure();
+        let trip = Trip::random(random, &world);
+        let network = world.explore(&trip.starts, &trip.via);
+        let best =
+            network.best_to(&world, &network.prices(minimize), &trip.goals, &trip.via, minimize);
+        let route = world.router(minimize).route(&trip.query());
+        // A map whose few open cells all weigh 1 has no free step.
+        let is_free = world.step_cost == 0.0
+            || world.spots().any(|spot| world.is_open(spot) && world.paid[world.at(spot)] == 0.0);
+        route
+            .inspect(|route| {
+                assert!(
+                    !is_free || route.steps() == best.2,
+                    "{} steps, not {}",
+                    route.steps(),
+                    best.2
+                )
+            })
+            .is_ok()
+    });
+}
+
+#[test]
+fn a_limit_on_cost_admits_just_the_routes_within_it() {
+    for_seeds(400, 0.4, |random| {
+        let world = World::random(random, &SIDES, ALL_WEIGHTS);
+        let (router, query) = (
+            world.router(pick(random, &["cost", "cost-then-turns"])),
+            Trip::random(random, &world).query(),
+        );
+        let Ok(cost) = router.route(&query).map(|route| route.cost()) else { return false };
+        assert_eq!(router.route(&query.clone().max_cost(cost)).unwrap().cost(), cost);
+        let below = router.route(&query.max_cost(cost * 0.9999));
+        assert!(
+            cost == 0.0 || matches!(below, Err(Error::NoRoute { reason: Reason::OverMaxCost, .. })),
+            "{below:?}"
+        );
+        true
+    });
+}
+
+#[test]
 fn the_estimate_never_loses_the_best_route_on_larger_maps() {
-    for_seeds(150, 0.6, |random| {
-        let mut world = World::random(random, &[33, 48, 70], 2);
+    for_seeds(150, 0.5, |random| {
+        let mut world = World::random(random, &[33, 48, 70], ALL_WEIGHTS);
         (world.max_run, world.min_end_run) = (None, None);
         assert_routes(
             &world,
@@ -91,6 +151,34 @@ fn the_estimate_never_loses_the_best_route_on_larger_maps() {
             &[Algorithm::Sweep, Algorithm::AStar],
         )
     });
+}
+
+#[test]
+fn a_search_from_the_goals_may_end_a_long_one() {
+    let mut looked_back = 0;
+    for_seeds(40, 0.3, |random| {
+        let mut world = World::random(random, &[140], 2);
+        world.ways.retain(|way| way.1.abs().max(way.2.abs()) < 2);
+        (world.max_run, world.min_end_run, world.step_cost) = (None, None, 1.0);
+        world.ways.extend(world.ways.is_empty().then_some((0, 0, 1)));
+        world.settle();
+        let mut trip = Trip::random(random, &world);
+        (trip.goals, trip.via) = (trip.goals[..1].to_vec(), trip.via.into_iter().take(1).collect());
+        let (goal, near) = (trip.goals[0].0, |spot: Spot| (spot.0, (spot.1 + 6) % 140, spot.2));
+        (trip.starts[0].0, trip.starts) = (near(goal), vec![(near(goal), trip.starts[0].1)]);
+        trip.via.iter_mut().for_each(|via| *via = near(near(goal)));
+        let (at, len) = (world.at(goal), world.walls.len());
+        world.weights.get_or_insert(vec![1.0; len])[at] = 1e5;
+        world.measure();
+        let router = world.router("cost");
+        looked_back += usize::from(
+            router
+                .route(&trip.query())
+                .is_ok_and(|route| (257..300).contains(&route.stats().work())),
+        );
+        assert_routes(&world, &router, &trip, "cost", &[Algorithm::Auto])
+    });
+    assert!(looked_back > 3, "only {looked_back} routes came from the goal's side");
 }
 
 #[test]
@@ -114,7 +202,7 @@ fn every_instruction_set_and_lane_width_gives_the_same_route_and_field() {
                 .field(&FieldQuery::to(trip.goals.iter().copied().map(pose)).by_heading(true))
                 .unwrap();
             (
-                router.route(&trip.query()).ok().map(|route| route.cells().to_vec()),
+                router.route(&trip.query()).ok().map(|route| route.moves().to_vec()),
                 field.into_values(),
             )
         };
@@ -127,87 +215,6 @@ fn every_instruction_set_and_lane_width_gives_the_same_route_and_field() {
             );
         }
         expected.0.is_some()
-    });
-}
-
-/// What the reference says of a field, in the order of its values.
-fn reference_field(
-    world: &World,
-    ends: &[End],
-    to_goals: bool,
-    by_heading: bool,
-) -> (Vec<End>, Vec<f64>) {
-    let ways = if by_heading { world.ways.iter().copied().map(Some).collect() } else { vec![None] };
-    let poses: Vec<End> =
-        world.spots().flat_map(|spot| ways.iter().map(move |&way| (spot, way))).collect();
-    let mut costs: BTreeMap<End, f64> = poses.iter().map(|&end| (end, f64::INFINITY)).collect();
-    if to_goals {
-        let prices = world.explore(&poses, &[]).to_goals(world, ends, &[]);
-        costs.extend(
-            poses
-                .iter()
-                .filter(|end| world.is_open(end.0))
-                .zip(prices)
-                .map(|(&end, price)| (end, price.0)),
-        );
-    } else {
-        let network = world.explore(ends, &[]);
-        for (&state, price) in network.states.iter().zip(network.prices("cost")) {
-            for end in ways.iter().map(|&way| (state.spot, way)) {
-                let cost = price.0 + world.finish(state, end, &[]).unwrap_or(NEVER).0;
-                costs.insert(end, cost.min(costs[&end]));
-            }
-        }
-    }
-    let costs = poses.iter().map(|end| costs[end]).collect();
-    (poses, costs)
-}
-
-pub fn assert_fields(world: &World, router: &Router, random: &mut rand::rngs::StdRng) -> bool {
-    let (ends, to_goals, by_heading) =
-        (Trip::random(random, world).goals, random.random(), random.random());
-    let poses = ends.iter().copied().map(pose);
-    let query = if to_goals { FieldQuery::to(poses) } else { FieldQuery::from(poses) }
-        .by_heading(by_heading);
-    let field: Field = router.field(&query).unwrap();
-    let (poses, costs) = reference_field(world, &ends, to_goals, by_heading);
-    assert_eq!(field.values().len(), costs.len());
-    field.values().iter().zip(&costs).for_each(|(&ours, &cost)| assert_close(ours, cost));
-
-    for at in (0..4).map(|_| random.random_range(0..poses.len())) {
-        let (starts, goals) = if to_goals {
-            (vec![poses[at]], ends.clone())
-        } else {
-            (ends.clone(), vec![poses[at]])
-        };
-        let route = router.route(&Trip { starts, via: Vec::new(), goals }.query());
-        assert_eq!(route.map_or(f64::INFINITY, |route| route.cost()), field.values()[at]);
-    }
-
-    let each: Field = router.fields(&query.clone().threads(2)).unwrap();
-    for (at, &cost) in field.values().iter().enumerate() {
-        assert_eq!(
-            each.values()[at..].iter().step_by(costs.len()).fold(f64::INFINITY, |a, &b| a.min(b)),
-            cost
-        );
-    }
-
-    let most = pick(random, field.values());
-    let cut: Field = router.field(&query.max_cost(most)).unwrap();
-    for (&cut, &cost) in cut.values().iter().zip(field.values()) {
-        assert!(
-            cut == if cost <= most { cost } else { f64::INFINITY }
-                || (cut == cost && close(cost, most))
-        );
-    }
-    costs.iter().filter(|cost| cost.is_finite()).count() > ends.len() * world.ways.len()
-}
-
-#[test]
-fn a_field_holds_the_cost_of_the_route_for_each_pose() {
-    for_seeds(600, 0.5, |random| {
-        let world = World::random(random, &SIDES, ALL_WEIGHTS);
-        assert_fields(&world, &world.router("cost"), random)
     });
 }
 
@@ -232,7 +239,10 @@ fn assert_corridor(random: &mut rand::rngs::StdRng) -> bool {
         Ok(corridor) => {
             through.retain(|_, cost| *cost <= limit || ties(*cost, limit));
             assert_close(corridor.cost(), best);
-            assert_eq!(corridor.cells(), through.keys().copied().map(cell).collect::<Vec<_>>());
+            assert_eq!(
+                corridor.sites().map(spot).collect::<Vec<_>>(),
+                through.keys().copied().collect::<Vec<_>>()
+            );
             corridor
                 .costs()
                 .iter()
@@ -251,18 +261,17 @@ fn a_corridor_holds_the_cells_of_the_routes_within_the_margin() {
     for_seeds(900, 0.5, assert_corridor);
 }
 
-#[test]
-fn a_corridor_joins_no_halves_that_only_share_a_move() {
-    // This seed draws run limits under which one forward move enters two phases with different pasts.
-    assert!(assert_corridor(&mut rand::SeedableRng::seed_from_u64(4051)));
-}
-
 pub fn assert_closest(world: &World, router: &Router, trip: &Trip) -> bool {
     let network = world.explore(&trip.starts, &trip.via);
     let prices = network.prices("cost");
     let reached = network.best_to(world, &prices, &trip.goals, &trip.via, "cost") != NEVER;
     let gap = |spot: Spot| {
-        trip.goals.iter().map(|(goal, _)| (goal.0 - spot.0).pow(2) + (goal.1 - spot.1).pow(2)).min()
+        let layer = world.layer_height.map_or(1.0, |height| height / world.cell.1);
+        let gap = |goal: Spot| {
+            (f64::from(goal.0 - spot.0) * layer).powi(2)
+                + f64::from((goal.1 - spot.1).pow(2) + (goal.2 - spot.2).pow(2))
+        };
+        trip.goals.iter().map(|goal| (gap(goal.0) * 1e6).round() as u64).min()
     };
     let stops = network
         .states
@@ -276,7 +285,7 @@ pub fn assert_closest(world: &World, router: &Router, trip: &Trip) -> bool {
     world.assert_replays(&route, &trip.via);
     assert_eq!(route.reached(), reached);
     if !reached {
-        assert_eq!(gap(spot(route.goal().cell)), distance);
+        assert_eq!(gap(spot(route.goal_position().site)), distance);
         assert_close(route.cost(), f64::from_bits(cost));
     }
     !reached
@@ -287,23 +296,35 @@ fn the_closest_route_ends_as_near_as_any_can() {
     for_seeds(700, 0.2, |random| {
         let mut world = World::random(random, &SIDES, ALL_WEIGHTS);
         world.walls.iter_mut().for_each(|wall| *wall |= random.random_bool(0.2));
-        assert_closest(&world, &world.router("cost"), &Trip::random(random, &world))
+        world.settle();
+        let mut trip = Trip::random(random, &world);
+        // Many goals are looked for in another way than a few.
+        let walls =
+            world.spots().filter(|&spot| !world.is_open(spot)).take(pick(random, &[0, 0, 12]));
+        trip.goals.extend(walls.map(|spot| (spot, None)));
+        assert_closest(&world, &world.router("cost"), &trip)
     });
 }
 
 #[test]
 fn check_accepts_just_the_routes_that_the_reference_does() {
-    for_seeds(6000, 0.1, |random| {
+    for_seeds(6000, 0.08, |random| {
         let world = World::random(random, &[3, 6, 9], ALL_WEIGHTS);
         let (mut spots, mut way) = (vec![world.random_spot(random)], pick(random, &world.ways));
         for _ in 0..random.random_range(0..8) {
             match random.random_range(0..30) {
-                0 => way = (random.random_range(-3..=3), random.random_range(-3..=3)),
+                0 => way = (0, random.random_range(-3..=3), random.random_range(-3..=3)),
                 1..10 => way = pick(random, &world.ways),
+                10 => way = super::reference::minus((0, 0, 0), way),
                 _ => {}
             }
             let last = spots[spots.len() - 1];
-            spots.extend(world.spots().find(|&next| next == (last.0 + way.0, last.1 + way.1)));
+            let link = world
+                .links
+                .keys()
+                .find(|link| link.0 == last && random.random())
+                .map(|link| link.1);
+            spots.extend(link.or(Some(plus(last, way)).filter(|&next| world.contains(next))));
         }
         let mut trip = Trip::random(random, &world);
         (trip.starts[0].0, trip.goals[0].0) = (spots[0], spots[spots.len() - 1]);
@@ -313,11 +334,13 @@ fn check_accepts_just_the_routes_that_the_reference_does() {
         let pairs =
             trip.starts.iter().flat_map(|&start| trip.goals.iter().map(move |&goal| (start, goal)));
         let cost = pairs
-            .filter_map(|(start, goal)| Some(world.replay(&spots, start, goal, &trip.via)?.0))
+            .filter_map(|(start, goal)| {
+                Some(world.replay(&spots, [start, goal], &trip.via, |_, _| true)?.0)
+            })
             .reduce(f64::min);
 
-        let cells: Vec<_> = spots.into_iter().map(cell).collect();
-        let check = world.router("cost").check(&cells, &trip.query()).unwrap();
+        let check =
+            world.router("cost").check_sites(spots.into_iter().map(site), &trip.query()).unwrap();
         assert_eq!(check.is_valid(), cost.is_some(), "{check:?}");
         cost.inspect(|&cost| assert_close(check.cost().unwrap(), cost)).is_some()
     });

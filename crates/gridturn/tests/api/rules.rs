@@ -14,7 +14,7 @@ fn each_refusal_names_its_cause() {
         ("step-cost", "nan", "not finite"),
         ("max-run", "1001", "limit of 1000"),
         ("min-run", "2.5", "whole number"),
-        ("headings", "6", "4, 8, 16"),
+        ("headings", "7", "4, 8, 16"),
         ("headings", "E,up", "\"up\" is not a heading"),
         ("corners", "round", "avoid, touch, cut"),
         ("modulus", "0", "1 to 2^63"),

@@ -1,0 +1,187 @@
+//! Leaps: transitions that carry a whole plane at once, by any offset.
+//!
+//! The kernel takes the steps that stay near. A leap takes the rest: a step to another layer, a rounded
+//! bend, and the first motion out of a tile with many sources.
+
+use fearless_simd::Simd;
+
+use super::ground::Ready;
+use super::kernel::{gather, turned};
+use super::passes::Feed;
+use super::{Graph, Node, Place, Search, Task};
+use crate::lanes::{Lane, Plane, Row};
+use crate::map::bits::ones;
+use crate::support::Result;
+
+/// Fewer new cells in a loose plane than this are quicker taken one by one.
+const MANY: u32 = 4;
+
+impl<T: Lane> Search<T> {
+    /// Takes the motions out of the loose states of a tile, where their costs have fallen.
+    #[inline(never)]
+    pub(super) fn launch<S: Simd>(
+        &mut self,
+        simd: S,
+        task: &Task<'_>,
+        slot: usize,
+        ready: Ready,
+    ) -> Result<()> {
+        for state in self.program.table.planes..self.program.table.states() {
+            let Some(loose) = self.store.loose_mut(slot, state).filter(|loose| loose.fallen != 0)
+            else {
+                continue;
+            };
+            let (fallen, costs) = (std::mem::take(&mut loose.fallen), loose.costs);
+            if fallen.count_ones() < MANY {
+                let graph = Graph::new(&self.program, &self.store, task);
+                for cell in ones(fallen).map(|bit| ready.place.cell(bit)) {
+                    let (node, cost) = (
+                        Node { leg: ready.place.leg as usize, cell, state },
+                        costs.at(cell, false),
+                    );
+                    for &edge in &self.program.table.out[state] {
+                        graph.take(node, edge, |next, price| {
+                            self.spare.reached.push((next, cost.plus(price)))
+                        });
+                    }
+                }
+                self.enter_reached()?;
+                continue;
+            }
+            for at in 0..self.program.table.out[state].len() {
+                let edge = self.program.table.out[state][at];
+                let sideways =
+                    self.ground.course(self.program.table.transitions[edge.index].motion).sideways;
+                let (gates, mut fed) = (self.ground.patch(task, ready).gates, costs);
+                simd.vectorize(
+                    #[inline(always)]
+                    || fed.store(turned(simd, &Feed::new(edge), &costs, &gates, false), sideways),
+                );
+                self.carry(simd, task, ready, edge.index, &fed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the leaps whose bits are among those that `ran`.
+    #[inline(never)]
+    pub(super) fn leap<S: Simd>(
+        &mut self,
+        simd: S,
+        task: &Task<'_>,
+        slot: usize,
+        ready: Ready,
+        ran: u64,
+    ) -> Result<()> {
+        for at in 0..self.program.passes.leaps.len() {
+            let leap = &self.program.passes.leaps[at];
+            if ran >> leap.bit & 1 == 1 {
+                let (gates, planes) =
+                    (self.ground.patch(task, ready).gates, self.store.planes.get(slot));
+                let fed = simd.vectorize(
+                    #[inline(always)]
+                    || Plane::of::<S>(gather(simd, &leap.feeds, planes, &gates)),
+                );
+                self.carry(simd, task, ready, leap.transition, &fed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a transition from every cell of a tile at the costs `fed`, which lie as its course does.
+    #[inline(never)]
+    fn carry<S: Simd>(
+        &mut self,
+        simd: S,
+        task: &Task<'_>,
+        ready: Ready,
+        index: usize,
+        fed: &Plane<T>,
+    ) -> Result<()> {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let transition = &self.program.table.transitions[index];
+                let (motion, sideways) = (transition.motion, self.store.sideways[transition.to]);
+                let Some(mut rows) = self.ground.after(
+                    simd,
+                    (task, &self.program.pricing),
+                    ready,
+                    motion,
+                    fed.load(simd, false),
+                ) else {
+                    return Ok(());
+                };
+                if sideways != self.ground.course(motion).sideways {
+                    rows = T::Row::transposed(rows);
+                }
+                for (padded, row) in self.spare.padded.iter_mut().zip(rows) {
+                    padded[8..16].copy_from_slice(&row.lanes());
+                }
+                self.land(simd, ready.place, index)
+            },
+        )
+    }
+
+    /// Offers the padded rows to the one, two or four tiles that a transition carries them into.
+    #[inline(always)]
+    fn land<S: Simd>(&mut self, simd: S, from: Place, index: usize) -> Result<()> {
+        let Search { program, store, queue, goals, spare, .. } = self;
+        let transition = &program.table.transitions[index];
+        let (state, sideways) = (transition.to, store.sideways[transition.to]);
+        let (ahead, aside) =
+            if sideways { (transition.offset.1, transition.offset.0) } else { transition.offset };
+        let (rows_on, lanes_on) = ((ahead & 7) as usize, (aside & 7) as usize);
+        let (aim, turning) = (
+            goals.aims.get(from.leg as usize),
+            program.estimate.turning[index].seen_along(sideways),
+        );
+        for (beyond, rows) in [(0, rows_on..8), (1, 0..rows_on)] {
+            for beside in 0..1 + usize::from(lanes_on > 0) {
+                let hop = ((ahead >> 3) + beyond, (aside >> 3) + beside as isize);
+                let place = from.shifted(if sideways { (hop.1, hop.0) } else { hop });
+                let offered = |row: usize| {
+                    let lanes = &spare.padded[(row + 8 - rows_on) % 8][8 - lanes_on + 8 * beside..];
+                    lanes.first_chunk().unwrap_or(&[T::INF; 8]).to_owned()
+                };
+                // A place off the map leads to some other tile or to none, but no motion does.
+                let (at, mut gains) = (store.index(place), 0_u32);
+                let known = &store.costs_at(at)[state];
+                for row in rows.clone() {
+                    gains |= u32::from(
+                        T::Row::load(simd, &offered(row))
+                            .any_below(T::Row::load(simd, &known.0[row % 8])),
+                    ) << row;
+                }
+                if gains == 0 {
+                    continue;
+                }
+                let (slot, tile, planes) = store.touch(place, at)?;
+                let (none, mut least) = (T::Row::all(simd, T::MAX), T::Row::all(simd, T::MAX));
+                for row in ones(gains.into()) {
+                    let lanes = &mut planes[state].0[row % 8];
+                    let (costs, known) =
+                        (T::Row::load(simd, &offered(row)), T::Row::load(simd, lanes));
+                    *lanes = costs.lesser(known).lanes();
+                    let keys = match aim {
+                        Some(aim) => {
+                            costs
+                                + program.estimate.along_line(
+                                    simd,
+                                    aim,
+                                    (place, row, sideways),
+                                    &turning,
+                                )
+                        }
+                        None => costs,
+                    };
+                    let keys = costs.if_below(known, keys, none);
+                    least = keys.if_below(least, keys, least);
+                }
+                tile.pending |= program.passes.readers[state];
+                tile.wait(queue, slot, least.least())?;
+            }
+        }
+        Ok(())
+    }
+}
