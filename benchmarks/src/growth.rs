@@ -1,34 +1,24 @@
-//! How time and memory grow with the map.
+//! How time and memory grow with the job.
 
-use std::process::Command;
-
-use gridturn::{CountQuery, Field, FieldQuery, Grid, Query, Router, Rules};
+use gridturn::{CountQuery, Error, Field, FieldQuery, Grid, Query, Router, Rules};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::counts::city;
 use crate::maps::{Maps, scattered};
-use crate::measure::{best_time, duration, print_row, timed};
+use crate::measure::{best_time, duration, print_row};
+use crate::probe::{Usage, alone, describe, watched};
+use crate::release::rules;
 
 /// Each has ten times the cells of the one before.
 const SIDES: [usize; 3] = [1000, 3162, 10_000];
 
 pub fn per_cell(_: &Maps) {
-    for work in ["field", "count"] {
-        // Each size runs in a new process, whose peak memory is its own.
-        let run = |side: usize| {
-            let output = Command::new(std::env::current_exe().unwrap())
-                .args(["--probe", work, &side.to_string()])
-                .output()
-                .unwrap();
-            let figures: Vec<f64> = String::from_utf8_lossy(&output.stdout)
-                .split_whitespace()
-                .map(|figure| figure.parse().unwrap())
-                .collect();
-            (figures[0] * 1e9 / (side * side) as f64, figures[1] / (side * side) as f64)
-        };
-        let figures =
-            SIDES.map(|side| (0..3).map(|_| run(side)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap());
+    for (work, preset) in [("field", "racetrack"), ("count", "pedestrian")] {
+        let figures = SIDES.map(|side| {
+            let (usage, cells) = (alone(work, preset, side).unwrap(), (side * side) as f64);
+            (usage.time * 1e9 / cells, usage.added / cells)
+        });
         let met = figures
             .windows(2)
             .all(|pair| pair[1].0 <= 1.5 * pair[0].0 && pair[1].1 <= 1.5 * pair[0].1);
@@ -44,41 +34,87 @@ pub fn per_cell(_: &Maps) {
     }
 }
 
-/// Prints the time of one field or count, and the memory that it adds at its peak to the process's.
-pub fn probe(arguments: &[String]) {
-    let side: usize = arguments[1].parse().unwrap();
-    let (grid, preset) = if arguments[0] == "field" {
-        (scattered(side, 0.1, &mut StdRng::seed_from_u64(5)), "racetrack")
-    } else {
-        let (walls, no_turn) = city(side);
-        (
-            Grid::new(side, side)
-                .unwrap()
-                .with_blocked(&walls)
-                .unwrap()
-                .with_no_turn(&no_turn)
-                .unwrap(),
-            "pedestrian",
-        )
-    };
-    let router = Router::new(grid, Rules::preset(preset).unwrap()).unwrap();
-    // Linux forgets the peak so far when it is sent this. Elsewhere the memory reads as 0.
-    let _ = std::fs::write("/proc/self/clear_refs", "5");
-    let before = peak_bytes();
-    let (time, ()) = timed(|| match preset {
-        "racetrack" => {
-            let field: Field = router.field(&FieldQuery::from([(0, 0)])).unwrap();
-            assert!(field.get(&[side - 1, side - 1]).is_some());
-        }
-        _ => assert_ne!(router.count(&CountQuery::new()).unwrap().to_u64(), Some(0)),
-    });
-    println!("{time} {}", peak_bytes().saturating_sub(before));
+pub fn one_field(_: &Maps, preset: &str, side: usize) -> Result<Usage, Error> {
+    let router = Router::new(scattered(side, 0.1, &mut StdRng::seed_from_u64(5)), rules(preset))?;
+    let (usage, field): (_, Field) = watched(|| router.field(&FieldQuery::from([(0, 0)])))?;
+    assert!(field.get(&[side - 1, side - 1]).is_some());
+    Ok(usage)
 }
 
-fn peak_bytes() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    line.map_or(0, |line| 1024 * line.trim_end_matches("kB").trim().parse::<u64>().unwrap())
+pub fn one_count(_: &Maps, preset: &str, side: usize) -> Result<Usage, Error> {
+    let (walls, no_turn) = city(side);
+    let grid = Grid::new(side, side)?.with_blocked(&walls)?.with_no_turn(&no_turn)?;
+    let router = Router::new(grid, rules(preset))?;
+    let (usage, count) = watched(|| router.count(&CountQuery::new()))?;
+    assert_ne!(count.to_u64(), Some(0));
+    Ok(usage)
+}
+
+/// What must grow in line with the job.
+#[derive(Clone, Copy)]
+pub enum Bounded {
+    Time,
+    Memory,
+    Both,
+}
+
+/// Prints a row for a probe at two sizes, of which the second is ten times the job.
+pub fn tenfold(work: &str, (probe, rules): (&str, &str), sizes: [usize; 2], bounded: Bounded) {
+    let runs = sizes.map(|size| alone(probe, rules, size));
+    let (time, memory) = match &runs {
+        // The peak is known to about a megabyte.
+        [Ok(small), Ok(large)] => {
+            (large.time <= 15.0 * small.time, large.added <= 15.0 * small.added.max(1e6))
+        }
+        _ => (false, false),
+    };
+    let (what, met) = match bounded {
+        Bounded::Time => ("time", time),
+        Bounded::Memory => ("memory", memory),
+        Bounded::Both => ("time and memory", time && memory),
+    };
+    let measured =
+        runs.map(|run| run.map_or_else(|refusal| refusal, |run| describe(run.time, run.added)));
+    print_row(
+        work,
+        "ours on a tenth of the job",
+        &format!("at most 15× the {what}"),
+        &measured.join("; "),
+        met,
+    );
+}
+
+pub fn edits(_: &Maps) {
+    let work = "a second `set_weight` on 100,000 and 1,000,000 cells";
+    tenfold(work, ("edit", "octile"), [100_000, 1_000_000], Bounded::Time);
+}
+
+pub fn second_edit(_: &Maps, preset: &str, cells: usize) -> Result<Usage, Error> {
+    let mut router = Router::new(Grid::new(2000, 2000)?, rules(preset))?;
+    let zone = (0..cells).map(|at| (at / 1000, at % 1000));
+    router.set_weight(zone.clone(), 5.0)?;
+    let (usage, ()) = watched(|| router.set_weight(zone, 7.0))?;
+    assert_eq!(router.route(&Query::new().from((0, 0)).to((0, 10)))?.cost(), 70.0);
+    Ok(usage)
+}
+
+pub fn sample(_: &Maps) {
+    // The counts' digits grow with the side, so the time cannot follow the cells alone.
+    for (routes, rules) in
+        [("all pedestrian routes", "pedestrian"), ("the cheapest routes", "headings=4")]
+    {
+        let work = format!("one sample of {routes} on an open 1000² and 3162²");
+        tenfold(&work, ("sample", rules), [1000, 3162], Bounded::Memory);
+    }
+}
+
+pub fn one_sample(_: &Maps, text: &str, side: usize) -> Result<Usage, Error> {
+    let router = Router::new(Grid::new(side, side)?, rules(text))?;
+    let query = CountQuery::new().cheapest(text != "pedestrian");
+    let (usage, routes) = watched(|| router.sample(&query, 1, 0))?;
+    assert_eq!(routes[0].steps(), 2 * (side - 1));
+    assert!(router.check(routes[0].cells(), &Query::new())?.is_valid());
+    Ok(usage)
 }
 
 pub fn short_route(_: &Maps) {

@@ -1,22 +1,33 @@
 //! Times gridturn and a peer on the same work, compares their answers, and prints rows of a table.
 //!
-//! Arguments: a folder of maps (optional), and `--only NAME,…` to choose rows. The rows go to standard
-//! output, and the figures for each map to standard error.
+//! Arguments: `--folder FOLDER` for maps, and the names of the sections to run; or `--list`. The rows
+//! go to standard output, and the figures for each map to standard error.
 
+mod cliffs;
 mod counts;
+mod floors;
 mod growth;
+mod layers;
 mod maps;
 mod measure;
 mod peers;
+mod probe;
+mod rasters;
+mod release;
 mod searches;
+mod steps;
+mod terrain;
+mod tours;
+mod vehicles;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use maps::Maps;
 
-type Row = (&'static str, fn(&Maps));
+type Section = (&'static str, fn(&Maps));
 
-const ROWS: [Row; 9] = [
+const USUAL: &[Section] = &[
     ("racetrack", searches::racetrack),
     ("octile", searches::octile),
     ("fields", searches::fields),
@@ -26,24 +37,59 @@ const ROWS: [Row; 9] = [
     ("auto", searches::auto_against_forced),
     ("growth", growth::per_cell),
     ("short", growth::short_route),
+    ("release-routes", release::routes),
+    ("release-fields", release::fields),
+    ("release-counts", release::counts),
+    ("release-setup", release::set_up),
+    ("release-weights", release::weights),
+    ("flow", rasters::flow),
+    ("nearest", rasters::nearest),
+    ("fences", steps::fences),
+    ("heading-weights", steps::heading_weights),
+    ("tour", tours::tour),
+    ("nearby", tours::nearby),
+    ("edits", growth::edits),
+    ("sample", growth::sample),
+    ("many-ends", cliffs::many_ends),
+    ("many-starts", cliffs::many_starts),
+    ("hard-goals", cliffs::hard_goals),
+    ("zeros", cliffs::zeros),
+    ("room", layers::room),
+    ("links", layers::links),
+    ("forklift", vehicles::forklift),
+    ("forklift-memory", vehicles::memory),
+    ("prepared", vehicles::prepared),
 ];
 
-fn main() {
-    let (mut folder, mut only) = (None, None);
-    let mut arguments = std::env::args().skip(1);
+/// These take gigabytes, so they run only when named.
+const ON_REQUEST: &[Section] = &[("huge-walk", terrain::huge_walk)];
+
+fn main() -> ExitCode {
+    let (mut folder, mut chosen) = (None, Vec::new());
+    let (mut arguments, all) = (std::env::args().skip(1), [USUAL, ON_REQUEST].concat());
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
-            "--only" => only = arguments.next(),
-            "--probe" => return growth::probe(&arguments.collect::<Vec<_>>()),
-            // Cargo passes this to every benchmark.
-            "--bench" => {}
-            _ => folder = Some(PathBuf::from(argument)),
+            "--folder" => folder = arguments.next().map(PathBuf::from),
+            "--probe" => return probe::answer(&Maps::new(folder), &arguments.collect::<Vec<_>>()),
+            "--list" => {
+                all.iter().for_each(|(name, _)| println!("{name}"));
+                return ExitCode::SUCCESS;
+            }
+            // A name also stands for the sections that it begins, as `release` does.
+            wanted => {
+                let known = chosen.len();
+                chosen.extend(all.iter().filter(|(name, _)| name.starts_with(wanted)));
+                if chosen.len() == known {
+                    eprintln!("{wanted:?} is neither a folder nor a section; --list names those");
+                    return ExitCode::from(2);
+                }
+            }
         }
     }
-    let maps = folder.map_or_else(Maps::generated, |folder| Maps::read(&folder));
-    for (name, row) in ROWS {
-        if only.as_ref().is_none_or(|only| only.split(',').any(|wanted| wanted == name)) {
-            row(&maps);
-        }
+    let maps = Maps::new(folder);
+    for (name, section) in if chosen.is_empty() { USUAL } else { &chosen } {
+        eprintln!("{name}");
+        section(&maps);
     }
+    ExitCode::SUCCESS
 }

@@ -1,8 +1,9 @@
 //! The maps to measure on: read from a folder, or generated.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use gridturn::{Cell, Field, FieldQuery, Grid, Query, Router, Rules};
+use gridturn::{Algorithm, Cell, Field, FieldQuery, Grid, Query, Router, Rules};
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -23,13 +24,35 @@ pub struct Board {
     pub scenario: Vec<Pair>,
 }
 
-pub struct Maps(Vec<Board>);
+pub struct Maps {
+    pub folder: Option<PathBuf>,
+    /// Made when first needed, so that they do not count in the memory of other work.
+    boards: OnceCell<Vec<Board>>,
+}
+
+/// The cost of the best route for each pair.
+pub fn route_costs(router: &Router, pairs: &[Pair], algorithm: Algorithm) -> Vec<f64> {
+    pairs
+        .iter()
+        .map(|pair| router.route(&query(pair).algorithm(algorithm)).unwrap().cost())
+        .collect()
+}
+
+pub fn open_cells(grid: &Grid) -> impl Iterator<Item = Cell> {
+    let cells =
+        (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| Cell::new(row, col)));
+    cells.filter(|&cell| !grid.is_blocked(cell))
+}
 
 pub fn query(&(start, goal): &Pair) -> Query {
     Query::new().from(start).to(goal)
 }
 
 impl Board {
+    pub fn new(name: &str, grid: Grid) -> Board {
+        Board { name: name.into(), grid, scenario: Vec::new() }
+    }
+
     pub fn router(&self, rules: &Rules) -> Router {
         Router::new(self.grid.clone(), rules.clone()).unwrap()
     }
@@ -37,9 +60,7 @@ impl Board {
     /// Seeded random pairs of cells that four headings join.
     pub fn pairs(&self, count: usize) -> Vec<Pair> {
         let (router, mut random) = (self.router(&Rules::default()), StdRng::seed_from_u64(1));
-        let cells = (0..self.grid.rows())
-            .flat_map(|row| (0..self.grid.cols()).map(move |col| Cell::new(row, col)));
-        let open: Vec<Cell> = cells.filter(|&cell| !self.grid.is_blocked(cell)).collect();
+        let open: Vec<Cell> = open_cells(&self.grid).collect();
         let draws = std::iter::repeat_with(|| {
             (*open.choose(&mut random).unwrap(), *open.choose(&mut random).unwrap())
         });
@@ -52,19 +73,28 @@ impl Board {
 }
 
 impl Maps {
-    pub fn read(folder: &Path) -> Maps {
+    pub fn new(folder: Option<PathBuf>) -> Maps {
+        Maps { folder, boards: OnceCell::new() }
+    }
+
+    fn boards(&self) -> &[Board] {
+        self.boards.get_or_init(|| {
+            let read = self.folder.as_deref().map(Maps::read).filter(|boards| !boards.is_empty());
+            read.unwrap_or_else(Maps::generated)
+        })
+    }
+
+    fn read(folder: &Path) -> Vec<Board> {
         let board = |path: PathBuf| Board {
             name: path.file_stem().unwrap().to_string_lossy().into(),
             grid: moving_ai(&std::fs::read_to_string(&path).unwrap()),
             scenario: std::fs::read_to_string(path.with_extension("map.scen"))
                 .map_or(Vec::new(), |text| scenario(&text)),
         };
-        let boards: Vec<Board> = map_files(folder).into_iter().map(board).collect();
-        assert!(!boards.is_empty(), "{} holds no .map file", folder.display());
-        Maps(boards)
+        map_files(folder).into_iter().map(board).collect()
     }
 
-    pub fn generated() -> Maps {
+    fn generated() -> Vec<Board> {
         let random = &mut StdRng::seed_from_u64(2);
         let boards = [
             ("city", city(1024, random)),
@@ -82,27 +112,22 @@ impl Maps {
             ),
             ("maze", maze(511, random)),
         ];
-        Maps(
-            boards
-                .into_iter()
-                .map(|(name, grid)| Board { name: name.into(), grid, scenario: Vec::new() })
-                .collect(),
-        )
+        boards.map(|(name, grid)| Board::new(name, grid)).into()
     }
 
     pub fn chosen(&self) -> Vec<&Board> {
-        let ten = TEN.iter().map(|name| self.0.iter().find(|board| board.name == *name));
-        ten.collect::<Option<_>>().unwrap_or_else(|| self.0.iter().collect())
+        let ten = TEN.iter().map(|name| self.boards().iter().find(|board| board.name == *name));
+        ten.collect::<Option<_>>().unwrap_or_else(|| self.boards().iter().collect())
     }
 
     /// For each map with a scenario, about `count` rows spread over it. Without any, random pairs.
     pub fn scenarios(&self, count: usize) -> Vec<(&Board, Vec<Pair>)> {
-        let any = self.0.iter().any(|board| !board.scenario.is_empty());
+        let any = self.boards().iter().any(|board| !board.scenario.is_empty());
         let pairs = |board: &Board| match board.scenario.len() {
             0 => board.pairs(count),
             rows => board.scenario.iter().copied().step_by(rows.div_ceil(count)).collect(),
         };
-        self.0
+        self.boards()
             .iter()
             .filter(|board| !any || !board.scenario.is_empty())
             .map(|board| (board, pairs(board)))
@@ -143,7 +168,7 @@ pub fn mask(rows: usize, cols: usize, mut holds: impl FnMut(usize, usize) -> boo
     (0..rows * cols).map(|at| holds(at / cols, at % cols)).collect()
 }
 
-fn walled(rows: usize, cols: usize, is_wall: impl FnMut(usize, usize) -> bool) -> Grid {
+pub fn walled(rows: usize, cols: usize, is_wall: impl FnMut(usize, usize) -> bool) -> Grid {
     Grid::new(rows, cols).unwrap().with_blocked(&mask(rows, cols, is_wall)).unwrap()
 }
 

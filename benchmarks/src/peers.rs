@@ -10,8 +10,8 @@ use pathfinding::prelude::astar;
 
 use crate::maps::Pair;
 
-const STEP: u32 = 100;
-const CORNER: u32 = 500;
+pub const STEP: u32 = 100;
+pub const CORNER: u32 = 500;
 /// East, south, west and north. A state's heading is a place in this list, or `FREE` at the start.
 const WAYS: [(i32, i32); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 const FREE: u8 = 4;
