@@ -30,9 +30,9 @@ mod world;
 mod write;
 mod zone;
 
-pub use answer::Answer;
 #[doc(hidden)]
-pub use answer::RouteData;
+pub use answer::Values;
+pub use answer::{Answer, MapPose};
 #[doc(hidden)]
 pub use classes::Classes;
 #[cfg(feature = "draw")]
@@ -47,7 +47,7 @@ pub use read::{
     Unknown, load, load_ends, load_queries, load_route, load_rules, read, read_ends, read_queries,
     read_route, read_rules,
 };
-pub use write::write_json;
 #[cfg(feature = "save")]
-pub use write::{Kind, SaveOptions, check_output, check_output_with, save, save_with};
+pub use write::{Kind, check_output, check_output_with, save, save_with};
+pub use write::{SaveOptions, write_json, write_json_with};
 pub use zone::Paint;

@@ -41,9 +41,14 @@ impl Check {
     }
 
     fn answer(&self) -> Answer<'_> {
-        let Record { cost, turns, cells, trip, .. } = &self.record;
+        let Record { cost, steps, turns, cells, trip, .. } = &self.record;
         let parts = |fault: Violation| (fault.rule, fault.cell.into(), fault.index, fault.message);
-        trip.mark(Answer::check(&cells.0, *cost, *turns, self.violations().into_iter().map(parts)))
+        trip.mark(Answer::check(
+            &cells.0,
+            &[],
+            (*cost, *steps, *turns),
+            self.violations().into_iter().map(parts),
+        ))
     }
 }
 

@@ -79,8 +79,7 @@ impl Listed<'_> {
 
     fn answer(&self) -> PyResult<Answer<'_>> {
         let routes = self.routes.iter().map(|route| route.as_ref().map(|route| route.get().data()));
-        let routes: Vec<_> = routes.map(Option::transpose).collect::<PyResult<_>>()?;
-        Ok(Answer::routes_of(routes).with_names(&self.names))
+        Ok(Answer::routes(routes).with_names(&self.names))
     }
 }
 

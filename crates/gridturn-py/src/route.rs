@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use gridturn::{Action, Cell, Pose};
-use gridturn_io::{Answer, Kind, RouteData, SaveOptions};
+use gridturn::{Action, Cell, Move, Pose};
+use gridturn_io::{Answer, Kind, SaveOptions};
 use numpy::PyArrayDyn;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -30,10 +30,10 @@ pub struct Route {
     body: Body,
 }
 
-/// Only a search can make the library's route, so one that was pickled is a record of its parts.
+/// One that was pickled keeps the record of its parts too.
 enum Body {
     Found(gridturn::Route),
-    Restored(Record),
+    Restored(Box<Record>, gridturn::Route),
 }
 
 #[derive(FromPyObject, IntoPyObject)]
@@ -62,7 +62,7 @@ macro_rules! part {
     ($self:ident.$name:ident, $convert:expr) => {
         match &$self.body {
             Body::Found(route) => $convert(route.$name()),
-            Body::Restored(record) => Clone::clone(&record.$name),
+            Body::Restored(record, _) => Clone::clone(&record.$name),
         }
     };
 }
@@ -75,7 +75,7 @@ impl Route {
     pub fn path(&self) -> &[Cell] {
         match &self.body {
             Body::Found(route) => route.cells(),
-            Body::Restored(record) => &record.cells.0,
+            Body::Restored(record, _) => &record.cells.0,
         }
     }
 
@@ -92,20 +92,12 @@ impl Route {
     }
 
     fn answer(&self) -> PyResult<Answer<'_>> {
-        self.data().map(Answer::route)
+        Ok(self.data().into())
     }
 
-    pub fn data(&self) -> PyResult<RouteData<'_>> {
-        let actions = self.actions().into_iter().map(|order| order.0).collect();
-        let data = RouteData::new(
-            self.path(),
-            actions,
-            self.cost(),
-            self.cost_of_steps(),
-            self.cost_of_turns(),
-        );
-        let data = data.or_raise()?.with_ends(self.start().0, self.goal().0);
-        Ok(data.with_via(&self.waypoints().0).with_reached(self.reached()))
+    pub fn data(&self) -> &gridturn::Route {
+        let (Body::Found(route) | Body::Restored(_, route)) = &self.body;
+        route
     }
 }
 
@@ -253,8 +245,16 @@ impl Route {
     }
 
     #[classmethod]
-    fn _restore(_: &Bound<'_, PyType>, grid: Py<Grid>, record: Record) -> Route {
-        Route { grid, body: Body::Restored(record) }
+    fn _restore(_: &Bound<'_, PyType>, grid: Py<Grid>, record: Record) -> PyResult<Route> {
+        let cells = &record.cells.0;
+        let moves = cells.windows(2).map(|pair| Move::between(pair[0].into(), pair[1].into()));
+        let route = gridturn::Route::new(&grid.get().snapshot(), cells.iter().copied(), moves)
+            .or_raise()?
+            .with_costs(record.cost, record.cost_of_steps, record.cost_of_turns)
+            .with_end_headings(record.start.0.heading, record.goal.0.heading)
+            .with_via(record.via.0.iter().copied())
+            .with_reached(record.reached);
+        Ok(Route { grid, body: Body::Restored(Box::new(record), route) })
     }
 }
 

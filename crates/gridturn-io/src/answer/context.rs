@@ -27,16 +27,19 @@ impl Answer<'_> {
         let query = self.starts.iter().copied().fold(Query::new(), Query::from);
         let query = self.goals.iter().copied().fold(query, Query::to);
         let route = self.router?.route(&self.via.iter().copied().fold(query, Query::via)).ok()?;
-        let is_inside = |cell| corridor.cells.binary_search(cell).is_ok();
+        let is_inside = |site| {
+            let at = corridor.sites.first_from(site);
+            at < corridor.costs.len() && corridor.sites.get(at) == site
+        };
         let is_best = (route.cost() - corridor.cost).abs() <= 2e-6 * corridor.cost;
-        (is_best && route.cells().iter().all(is_inside)).then_some(route)
+        (is_best && route.sites().all(is_inside)).then_some(route)
     }
 
     /// Where a goal was out of reach, the cost from the starts to each cell, in row order.
     pub(crate) fn reach(&self) -> Option<Vec<f32>> {
         let starts = match &self.body {
-            Body::NoRoute(Reason::Unreachable) => self.starts.clone(),
-            Body::Route(route) if !route.reached => vec![route.start],
+            Body::NoRoute(Reason::Unreachable) => self.starts.to_vec(),
+            Body::Route(route) if !route.reached() => vec![route.start_position()],
             _ => return None,
         };
         let is_small = |grid: &gridturn::Grid| grid.rows() * grid.cols() <= MOST_FLOODED;

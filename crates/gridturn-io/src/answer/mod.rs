@@ -1,24 +1,28 @@
-//! Answers as plain data, which is all that the writers and the pictures see.
+//! Answers in one form, which is all that the writers and the pictures see.
 
 #[cfg(feature = "draw")]
 mod context;
 mod convert;
 mod field;
+mod line;
 mod outline;
+mod poses;
 mod raster;
-mod route;
 
-use std::fmt;
+use std::borrow::Cow;
 use std::time::Duration;
 
-use gridturn::{Cell, Grid, Heading, Pose, Reason, Route, Router, Stats};
+use gridturn::{
+    Cell, Field, Grid, Heading, Move, Pose, Position, Reason, Route, Router, Site, Stats,
+};
 
 use crate::error::{Error, Result};
 pub(crate) use field::FieldData;
-pub(crate) use outline::outline;
-pub(crate) use raster::{Band, Raster};
-pub use route::RouteData;
-pub(crate) use route::bends;
+pub use field::Values;
+pub(crate) use line::{Line, Sites, bends};
+pub(crate) use outline::{Polygon, outline};
+pub use poses::MapPose;
+pub(crate) use raster::{Band, Quantity, Raster};
 
 /// Something to write or to draw.
 ///
@@ -26,9 +30,9 @@ pub(crate) use route::bends;
 #[derive(Clone, Debug)]
 pub struct Answer<'a> {
     pub(crate) body: Body<'a>,
-    pub(crate) starts: Vec<Pose>,
-    pub(crate) goals: Vec<Pose>,
-    pub(crate) via: Vec<Cell>,
+    pub(crate) starts: Cow<'a, [Position]>,
+    pub(crate) goals: Cow<'a, [Position]>,
+    pub(crate) via: Cow<'a, [Site]>,
     pub(crate) router: Option<&'a Router>,
     /// The costs at which a picture draws lines.
     pub(crate) contours: &'a [f64],
@@ -39,8 +43,9 @@ pub struct Answer<'a> {
 pub(crate) enum Body<'a> {
     Map,
     NoRoute(Reason),
-    Route(RouteData<'a>),
+    Route(&'a Route),
     Routes(Vec<Member<'a>>),
+    /// Costs, a flow or nearest ends.
     Field(FieldData<'a>),
     Corridor(CorridorData<'a>),
     Count(CountData<'a>),
@@ -53,14 +58,14 @@ pub(crate) struct Member<'a> {
     /// The user's own text, which each format must escape.
     pub name: Option<String>,
     /// A question with no route keeps its place, so that the others keep their numbers.
-    pub route: Option<RouteData<'a>>,
+    pub route: Option<&'a Route>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct CorridorData<'a> {
     pub cost: f64,
-    /// In row order, so that a raster can be written a row at a time.
-    pub cells: &'a [Cell],
+    /// In reading order, so that a raster can be written a row at a time.
+    pub sites: Sites<'a>,
     pub costs: &'a [f64],
 }
 
@@ -69,13 +74,15 @@ pub(crate) struct CountData<'a> {
     pub count: String,
     pub modulus: Option<u64>,
     pub reason: Option<Reason>,
-    pub samples: Option<Vec<&'a [Cell]>>,
+    pub samples: Option<&'a [Route]>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct CheckData<'a> {
-    pub cells: &'a [Cell],
+    pub sites: Sites<'a>,
+    pub moves: Vec<Move>,
     pub cost: Option<f64>,
+    pub steps: usize,
     pub turns: usize,
     pub faults: Vec<Fault>,
 }
@@ -83,7 +90,7 @@ pub(crate) struct CheckData<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub rule: String,
-    pub cell: Cell,
+    pub site: Site,
     pub index: usize,
     pub message: String,
 }
@@ -102,12 +109,6 @@ impl<'a> Answer<'a> {
         Answer::new(Body::NoRoute(reason))
     }
 
-    /// A route.
-    #[doc(hidden)]
-    pub fn route(route: RouteData<'a>) -> Answer<'a> {
-        Answer::new(Body::Route(route))
-    }
-
     /// A list of routes, to be saved or drawn together. `None` keeps the place of a question that
     /// has no route.
     ///
@@ -121,13 +122,7 @@ impl<'a> Answer<'a> {
     /// # Ok::<(), gridturn::Error>(())
     /// ```
     pub fn routes(routes: impl IntoIterator<Item = impl Into<Option<&'a Route>>>) -> Answer<'a> {
-        Answer::routes_of(routes.into_iter().map(|route| route.into().map(RouteData::from)))
-    }
-
-    /// A list of routes.
-    #[doc(hidden)]
-    pub fn routes_of(routes: impl IntoIterator<Item = Option<RouteData<'a>>>) -> Answer<'a> {
-        let members = routes.into_iter().map(|route| Member { name: None, route });
+        let members = routes.into_iter().map(|route| Member { name: None, route: route.into() });
         Answer::new(Body::Routes(members.collect()))
     }
 
@@ -145,51 +140,74 @@ impl<'a> Answer<'a> {
     /// A field whose `shape` is `[ends,] rows, cols [, headings]`, with the last axis varying
     /// fastest. `headings` is empty unless it is by heading. Infinity stands for no route.
     pub fn field(costs: &'a [f64], shape: &[usize], headings: &[Heading]) -> Result<Answer<'a>> {
-        FieldData::new(costs, shape, headings).map(|field| Answer::new(Body::Field(field)))
+        let field = FieldData::new(Values::Costs(costs), 1, shape, headings)?;
+        Ok(Answer::new(Body::Field(field)))
     }
 
-    /// A corridor: the best cost, the cells in row order, and the cost of the cheapest route
+    /// Any field of this grid, with a layer axis before the rows if the grid has several layers.
+    #[doc(hidden)]
+    pub fn field_on(
+        grid: &Grid,
+        values: Values<'a>,
+        shape: &[usize],
+        headings: &[Heading],
+    ) -> Result<Answer<'a>> {
+        Ok(Answer::new(Body::Field(FieldData::new(values, grid.layers(), shape, headings)?)))
+    }
+
+    /// The nearest end of each cell, as [`Router::nearest`] gives it.
+    pub fn nearest(field: &'a Field<u32>) -> Answer<'a> {
+        Answer::new(Body::Field(FieldData::of(field, Values::Nearest)))
+    }
+
+    /// A corridor: the best cost, the cells in reading order, and the cost of the cheapest route
     /// through each of them.
     #[doc(hidden)]
-    pub fn corridor(cost: f64, cells: &'a [Cell], costs: &'a [f64]) -> Result<Answer<'a>> {
-        if cells.len() != costs.len() || !cells.is_sorted() {
+    pub fn corridor(
+        cost: f64,
+        cells: &[impl Into<Site> + Copy],
+        costs: &'a [f64],
+    ) -> Result<Answer<'a>> {
+        let sites = Sites::copied(cells.iter().map(|&cell| cell.into()));
+        if cells.len() != costs.len() || !sites.iter().is_sorted() {
             return Err(Error::input("a corridor needs cells in row order and a cost for each"));
         }
-        Ok(Answer::new(Body::Corridor(CorridorData { cost, cells, costs })))
+        Ok(Answer::new(Body::Corridor(CorridorData { cost, sites, costs })))
     }
 
-    /// A count, with the reason if there is no route, and the samples if any were asked for.
-    #[doc(hidden)]
-    pub fn count(
-        count: impl fmt::Display,
-        modulus: Option<u64>,
-        reason: Option<Reason>,
-        samples: Option<Vec<&'a [Cell]>>,
-    ) -> Answer<'a> {
-        Answer::new(Body::Count(CountData { count: count.to_string(), modulus, reason, samples }))
-    }
-
-    /// The verdict on the route `cells`. A violation is the rule, the cell, that cell's place in
-    /// the route, and a message.
+    /// The verdict on the route `cells`, which were read as `moves`. A violation is the rule, the
+    /// cell, that cell's place in the route, and a message.
     #[doc(hidden)]
     pub fn check(
-        cells: &'a [Cell],
-        cost: Option<f64>,
-        turns: usize,
-        violations: impl IntoIterator<Item = (String, Cell, usize, String)>,
+        cells: &[impl Into<Site> + Copy],
+        moves: &[Move],
+        (cost, steps, turns): (Option<f64>, usize, usize),
+        violations: impl IntoIterator<Item = (String, Site, usize, String)>,
     ) -> Answer<'a> {
-        let fault = |(rule, cell, index, message)| Fault { rule, cell, index, message };
+        let fault = |(rule, site, index, message)| Fault { rule, site, index, message };
         let faults = violations.into_iter().map(fault).collect();
-        Answer::new(Body::Check(CheckData { cells, cost, turns, faults }))
+        let (sites, moves) = (Sites::copied(cells.iter().map(|&cell| cell.into())), moves.to_vec());
+        Answer::new(Body::Check(CheckData { sites, moves, cost, steps, turns, faults }))
     }
 
     /// Adds starts, goals and waypoints for a picture to show. A route shows its own anyway.
     #[must_use]
     pub fn with_marks(mut self, starts: &[Pose], goals: &[Pose], via: &[Cell]) -> Answer<'a> {
-        self.starts.extend(starts);
-        self.goals.extend(goals);
-        self.via.extend(via);
+        self.starts.to_mut().extend(starts.iter().copied().map(Position::from));
+        self.goals.to_mut().extend(goals.iter().copied().map(Position::from));
+        self.via.to_mut().extend(via.iter().copied().map(Site::from));
         self
+    }
+
+    /// Sets those marks, on any layer. Each list may be lent or given.
+    #[must_use]
+    pub fn with_positions(
+        self,
+        starts: impl Into<Cow<'a, [Position]>>,
+        goals: impl Into<Cow<'a, [Position]>>,
+        via: impl Into<Cow<'a, [Site]>>,
+    ) -> Answer<'a> {
+        Answer { starts: starts.into(), goals: goals.into(), via: via.into(), ..self }
     }
 
     /// Lets a picture ask the router that gave the answer for more: the cells that its rules close,
@@ -211,9 +229,9 @@ impl<'a> Answer<'a> {
     fn new(body: Body<'a>) -> Answer<'a> {
         Answer {
             body,
-            starts: Vec::new(),
-            goals: Vec::new(),
-            via: Vec::new(),
+            starts: Cow::default(),
+            goals: Cow::default(),
+            via: Cow::default(),
             router: None,
             contours: &[],
             stats: None,
@@ -221,33 +239,49 @@ impl<'a> Answer<'a> {
     }
 
     /// The routes, the samples or the route that was checked.
-    pub(crate) fn lines(&self) -> Vec<&'a [Cell]> {
+    pub(crate) fn lines(&self) -> Vec<Line<'_>> {
         match &self.body {
-            Body::Route(RouteData { cells, .. }) | Body::Check(CheckData { cells, .. }) => {
-                vec![cells]
-            }
-            Body::Routes(members) => {
-                members.iter().filter_map(|member| Some(member.route.as_ref()?.cells)).collect()
-            }
-            Body::Count(count) => count.samples.clone().unwrap_or_default(),
+            Body::Check(check) => vec![Line::Checked(check)],
+            _ => self.all_routes().into_iter().map(Line::Route).collect(),
+        }
+    }
+
+    /// The routes or the samples.
+    pub(crate) fn all_routes(&self) -> Vec<&'a Route> {
+        match &self.body {
+            Body::Route(route) => vec![route],
+            Body::Routes(members) => members.iter().filter_map(|member| member.route).collect(),
+            Body::Count(count) => count.samples.unwrap_or_default().iter().collect(),
             _ => Vec::new(),
         }
     }
 
+    /// Whether its cells need their layers, as far as can be told without the map.
+    pub(crate) fn is_layered(&self) -> bool {
+        self.router.is_some_and(|router| router.grid().layers() > 1)
+            || match &self.body {
+                Body::Field(field) => field.layers > 1,
+                Body::Corridor(CorridorData { sites, .. })
+                | Body::Check(CheckData { sites, .. }) => sites.is_layered(),
+                _ => self.all_routes().into_iter().any(Route::is_layered),
+            }
+    }
+
     /// Refuses an answer that belongs to a map of another size.
     pub(crate) fn check_fits(&self, grid: &Grid) -> Result<()> {
-        let (rows, cols) = (grid.rows(), grid.cols());
-        let on_map = |cells: &[Cell]| cells.iter().all(|cell| cell.row < rows && cell.col < cols);
-        let is_same_size = |other: &Grid| (other.rows(), other.cols()) == (rows, cols);
+        let size = |grid: &Grid| (grid.layers(), grid.rows(), grid.cols());
+        let (layers, rows, cols) = size(grid);
+        let on_map = |site: Site| site.layer < layers && site.row < rows && site.col < cols;
         let fits = match &self.body {
-            _ if self.router.is_some_and(|router| !is_same_size(router.grid())) => false,
-            Body::Field(field) => (field.rows, field.cols) == (rows, cols),
-            Body::Corridor(corridor) => on_map(corridor.cells),
-            // Leaving the map is one of the things that a check may have found.
-            Body::Check(_) => true,
-            _ => self.lines().iter().all(|cells| on_map(cells)),
+            _ if self.router.is_some_and(|router| size(router.grid()) != size(grid)) => false,
+            Body::Field(field) => (field.layers, field.rows, field.cols) == size(grid),
+            Body::Corridor(corridor) => corridor.sites.iter().all(on_map),
+            // A check is not among these: leaving the map is one of the things that it may have found.
+            _ => self.all_routes().iter().all(|route| route.sites().all(on_map)),
         };
-        fits.then_some(())
-            .ok_or_else(|| Error::input(format!("the answer is not for this map of {rows}×{cols}")))
+        let layers = if layers > 1 { format!("{layers}×") } else { String::new() };
+        fits.then_some(()).ok_or_else(|| {
+            Error::input(format!("the answer is not for this map of {layers}{rows}×{cols}"))
+        })
     }
 }

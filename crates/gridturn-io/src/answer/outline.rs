@@ -1,4 +1,4 @@
-//! The outline of the cells within a cost.
+//! The outlines of areas: the cells within a cost, or those that one end serves.
 
 use super::{Band, Raster};
 use crate::budget::Budget;
@@ -18,6 +18,7 @@ const LONGEST_SIDE: usize = 64;
 struct Run {
     start: usize,
     end: usize,
+    area: u32,
     /// An earlier run of the same polygon or, in the first, itself.
     parent: usize,
 }
@@ -28,45 +29,52 @@ struct Runs {
     firsts: Vec<usize>,
 }
 
-/// A polygon for each group of cells that cost at most `level` and are joined by their sides.
+/// A polygon for each group of cells that are in one area and joined by their sides, with that
+/// area. `area_of` tells it from a cell's value.
 pub(crate) fn outline(
     raster: &Raster,
     band: Band,
-    level: f64,
+    area_of: impl Fn(f64) -> Option<u32>,
     budget: &Budget,
-) -> Result<Vec<Polygon>> {
-    let runs = Runs::within(raster, band, level, budget)?;
+) -> Result<Vec<(u32, Polygon)>> {
+    let runs = Runs::of(raster, band, area_of, budget)?;
     // At worst each run is a polygon of its own: five corners in two lists, and then as much again.
     budget.admit(384 * runs.runs.len() as u64)?;
-    let mut polygons = vec![Polygon::new(); runs.runs.len()];
+    let mut polygons: Vec<_> = runs.runs.iter().map(|run| (run.area, Polygon::new())).collect();
     let mut traced = vec![false; runs.runs.len()];
     // Every ring passes the start of some run, and the first run of a polygon is on its outline.
     for row in 0..raster.rows {
         for run in runs.firsts[row]..runs.firsts[row + 1] {
             if !traced[run] {
-                polygons[runs.runs[run].parent].push(runs.ring(row, run, &mut traced));
+                polygons[runs.runs[run].parent].1.push(runs.ring(row, run, &mut traced));
             }
         }
     }
-    polygons.retain(|rings| !rings.is_empty());
+    polygons.retain(|(_, rings)| !rings.is_empty());
     Ok(polygons)
 }
 
 impl Runs {
-    fn within(raster: &Raster, band: Band, level: f64, budget: &Budget) -> Result<Runs> {
+    fn of(
+        raster: &Raster,
+        band: Band,
+        area_of: impl Fn(f64) -> Option<u32>,
+        budget: &Budget,
+    ) -> Result<Runs> {
         let (mut runs, mut firsts) = (Vec::<Run>::new(), vec![0]);
         for row in 0..raster.rows {
             let (mut above, mut start) = (firsts[row.saturating_sub(1)], 0);
-            let is_within = |cost: &f64| *cost <= level;
-            for same in raster.row(band, row).chunk_by(|a, b| is_within(a) == is_within(b)) {
+            for same in raster.row(band, row).chunk_by(|&a, &b| area_of(a) == area_of(b)) {
                 let (end, this) = (start + same.len(), runs.len());
-                if is_within(&same[0]) {
-                    budget.push(&mut runs, Run { start, end, parent: this })?;
+                if let Some(area) = area_of(same[0]) {
+                    budget.push(&mut runs, Run { start, end, area, parent: this })?;
                     above += runs[above..firsts[row]].iter().take_while(|r| r.end <= start).count();
                     let met = runs[above..firsts[row]].iter().take_while(|r| r.start < end).count();
                     for other in above..above + met {
-                        let (a, b) = (root(&mut runs, other), root(&mut runs, this));
-                        runs[a.max(b)].parent = a.min(b);
+                        if runs[other].area == area {
+                            let (a, b) = (root(&mut runs, other), root(&mut runs, this));
+                            runs[a.max(b)].parent = a.min(b);
+                        }
                     }
                 }
                 start = end;

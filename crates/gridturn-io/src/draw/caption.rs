@@ -4,7 +4,7 @@ use gridturn::Reason;
 
 use super::routes::{MOST_ROUTES, MOST_SAMPLES};
 use crate::Map;
-use crate::answer::{Answer, Body, CountData};
+use crate::answer::{Answer, Body, CountData, Values};
 
 pub(super) struct Caption {
     /// What is shown.
@@ -33,12 +33,12 @@ pub(super) fn caption(map: &Map, answer: &Answer) -> Caption {
         }
         Body::Route(route) => {
             parts =
-                vec![cost(route.cost), some(route.steps(), "step"), some(route.turns(), "turn")];
-            parts.extend((!route.reached).then(|| "goal not reached".into()));
-            format!("Route from {cell}{} to {}", route.start, route.goal)
+                vec![cost(route.cost()), some(route.steps(), "step"), some(route.turns(), "turn")];
+            parts.extend((!route.reached()).then(|| "goal not reached".into()));
+            format!("Route from {cell}{} to {}", route.start_position(), route.goal_position())
         }
         Body::Routes(members) => {
-            let costs = members.iter().flat_map(|member| &member.route).map(|route| route.cost);
+            let costs = members.iter().flat_map(|member| &member.route).map(|route| route.cost());
             let found = costs.clone().count();
             if let Some((low, high)) = costs.clone().reduce(f64::min).zip(costs.reduce(f64::max)) {
                 let high = (low < high).then(|| format!(" to {}", rounded(high, 7)));
@@ -51,7 +51,7 @@ pub(super) fn caption(map: &Map, answer: &Answer) -> Caption {
         }
         Body::Field(field) => {
             parts.push(match (field.ends, field.headings.len()) {
-                _ if !field.costs.iter().any(|cost| cost.is_finite()) => {
+                _ if matches!(field.values, Values::Costs(costs) if !costs.iter().any(|cost| cost.is_finite())) => {
                     "no route at any cell".into()
                 }
                 (None, 0) => "cost of the cheapest route".into(),
@@ -74,12 +74,12 @@ pub(super) fn caption(map: &Map, answer: &Answer) -> Caption {
         }
         Body::Corridor(corridor) => {
             parts =
-                vec![format!("best {}", cost(corridor.cost)), some(corridor.cells.len(), "cell")];
+                vec![format!("best {}", cost(corridor.cost)), some(corridor.costs.len(), "cell")];
             format!("Corridor{trip}")
         }
         Body::Count(count) => {
             parts.extend(count.reason.map(why));
-            parts.push(match count.samples.as_ref().map(Vec::len) {
+            parts.push(match count.samples.map(<[_]>::len) {
                 Some(len) if len > MOST_SAMPLES => format!("{MOST_SAMPLES} of {len} samples"),
                 Some(len @ 1..) => some(len, "sample"),
                 _ => size,
@@ -89,7 +89,7 @@ pub(super) fn caption(map: &Map, answer: &Answer) -> Caption {
         Body::Check(check) => {
             parts.extend((!check.faults.is_empty()).then(|| some(check.faults.len(), "violation")));
             parts.extend(check.cost.map(cost));
-            parts.push(some(check.cells.len().saturating_sub(1), "step"));
+            parts.push(some(check.steps, "step"));
             parts.push(some(check.turns, "turn"));
             if check.faults.is_empty() { "Valid route" } else { "Invalid route" }.into()
         }

@@ -46,9 +46,9 @@ pub(super) struct Ends {
 impl Ends {
     pub fn of(grid: &Grid, answer: &Answer, tiles: &Tiles) -> Ends {
         let mut ends = Ends {
-            starts: answer.starts.clone(),
-            goals: answer.goals.clone(),
-            via: answer.via.clone(),
+            starts: answer.starts.iter().map(|start| start.pose()).collect(),
+            goals: answer.goals.iter().map(|goal| goal.pose()).collect(),
+            via: answer.via.iter().map(|site| site.cell()).collect(),
             zeros: Vec::new(),
             is_one_trip: !matches!(answer.body, Body::Routes(_)),
         };
@@ -59,10 +59,10 @@ impl Ends {
             _ => Vec::new(),
         };
         for route in routes {
-            ends.starts.push(route.start);
-            ends.goals.extend(route.reached.then_some(route.goal));
-            if ends.via != route.via {
-                ends.via.extend(&route.via);
+            ends.starts.push(route.start());
+            ends.goals.extend(route.reached().then_some(route.goal()));
+            if ends.via != route.via() {
+                ends.via.extend(route.via());
             }
         }
         match (&answer.body, &answer.lines()[..]) {
@@ -70,7 +70,8 @@ impl Ends {
                 ends.starts.extend(poses(grid.starts()));
                 ends.goals.extend(poses(grid.goals()));
             }
-            (Body::Check(_) | Body::Count(_), [cells, ..]) => {
+            (Body::Check(_) | Body::Count(_), [line, ..]) => {
+                let cells = line.cells();
                 ends.starts.extend(cells.first().copied().map(Pose::from));
                 ends.goals.extend(cells.last().copied().map(Pose::from));
             }
@@ -121,7 +122,7 @@ pub(super) fn faults(panel: &mut Panel, key: &mut Key, faults: &[Fault]) {
     if faults.is_empty() {
         return;
     }
-    let spots = spots(panel.frame, faults.iter().map(|fault| fault.cell.into()));
+    let spots = spots(panel.frame, faults.iter().map(|fault| fault.site.cell().into()));
     Mark::Fault.draw(&mut panel.svg, &spots, radius(panel.frame, spots.len()));
     let rules: BTreeSet<_> = faults.iter().map(|fault| fault.rule.as_str()).collect();
     key.marks.push(

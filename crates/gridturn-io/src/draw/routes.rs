@@ -34,21 +34,21 @@ struct Entry<'a> {
 }
 
 pub(super) fn draw(panel: &mut Panel, key: &mut Key, answer: &Answer) {
-    let lines = answer.lines();
+    let lines: Vec<_> = answer.lines().iter().map(|line| line.cells()).collect();
     match &answer.body {
         Body::Route(_) | Body::Check(_) => one(panel, key, lines[0]),
         Body::Corridor(corridor) => {
             if let Some(route) = answer.best_route() {
-                best(panel, key, route.cells(), corridor.cells.len());
+                best(panel, key, route.cells(), corridor.costs.len());
             }
         }
         Body::Routes(members) if members.len() <= FEW_ROUTES => {
             let entries = members.iter().map(|member| Entry {
-                cells: member.route.as_ref().map_or(&[], |route| route.cells),
+                cells: member.route.as_ref().map_or(&[], |route| route.cells()),
                 label: member.name.clone().unwrap_or_default(),
                 note: match &member.route {
-                    Some(route) if route.reached => cost(route.cost),
-                    Some(route) => format!("{}, goal not reached", cost(route.cost)),
+                    Some(route) if route.reached() => cost(route.cost()),
+                    Some(route) => format!("{}, goal not reached", cost(route.cost())),
                     None => "no route".into(),
                 },
             });
@@ -71,11 +71,11 @@ pub(super) fn draw(panel: &mut Panel, key: &mut Key, answer: &Answer) {
 /// The memory that drawing them may take: a little for each bend, and text for those far enough
 /// apart to be kept.
 pub(super) fn bytes(answer: &Answer, frame: Frame) -> u64 {
-    let of_line = |cells: &&[Cell]| {
+    let of_line = |cells: &[Cell]| {
         let bends = bends(cells).count() as u64;
         16 * bends + 128 * bends.min((2.0 * cells.len() as f32 * frame.cell() / FINEST) as u64)
     };
-    answer.lines().iter().take(MOST_ROUTES).map(of_line).sum()
+    answer.lines().iter().take(MOST_ROUTES).map(|line| of_line(line.cells())).sum()
 }
 
 fn one(panel: &mut Panel, key: &mut Key, cells: &[Cell]) {

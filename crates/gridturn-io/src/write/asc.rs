@@ -5,11 +5,15 @@ use std::io::{self, Write};
 
 use super::NO_DATA;
 use super::text::{Joined, Number};
-use crate::answer::{Band, Raster};
+use crate::answer::Raster;
 use crate::error::{Error, Result};
 use crate::world::World;
 
-pub(super) fn check(world: &World) -> Result<()> {
+pub(super) fn check(world: &World, layers: usize) -> Result<()> {
+    if layers > 1 {
+        let cause = format!("an .asc grid holds one layer, and this map has {layers}; use .tif");
+        return Err(Error::input(cause));
+    }
     world.is_north_up().then_some(()).ok_or_else(|| {
         Error::input("this map is rotated or mirrored, which an .asc grid cannot say; use .tif")
     })
@@ -26,8 +30,9 @@ pub(super) fn write(out: &mut impl Write, world: &World, raster: &Raster) -> io:
         false => writeln!(out, "dx {width}\ndy {height}")?,
     }
     writeln!(out, "NODATA_value {NO_DATA}")?;
+    let band = raster.bands()[0];
     (0..raster.rows).try_for_each(|row| {
-        let costs = raster.row(Band::default(), row);
+        let costs = raster.row(band, row);
         writeln!(out, "{}", Joined(costs.iter().copied().map(Cost), " "))
     })
 }

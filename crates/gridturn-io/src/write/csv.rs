@@ -1,49 +1,127 @@
 //! Answers as CSV. Only the name of a route is the user's own text; all else is numbers and
 //! compass names, which need no quoting.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use gridturn::Cell;
+use gridturn::{Route, Site};
 
+use super::SaveOptions;
 use super::text::{Joined, Number};
 use crate::Map;
-use crate::answer::{Answer, Band, Body, Member, Raster};
+use crate::answer::{Answer, Band, Body, MapPose, Member, Quantity, Raster};
 use crate::world::World;
 
-pub(super) fn write(out: &mut impl Write, map: &Map, answer: &Answer) -> io::Result<()> {
+pub(super) fn write(
+    out: &mut impl Write,
+    map: &Map,
+    answer: &Answer,
+    options: &SaveOptions,
+) -> io::Result<()> {
     let raster = Raster::new(map.grid(), answer);
+    let is_raster = matches!(answer.body, Body::Field(_) | Body::Corridor(_));
     let world = map.georef().map(|_| World::of(map));
+    let table = Table { map, world, has_poses: options.poses && !is_raster };
     match &answer.body {
-        Body::Field(field) if field.is_layered() => layers(out, world.as_ref(), &raster),
-        Body::Field(_) | Body::Corridor(_) => matrix(out, &raster),
-        Body::Count(_) => samples(out, world.as_ref(), &answer.lines()),
-        Body::Routes(members) => routes(out, world.as_ref(), members),
+        _ if is_raster => match raster.bands()[..] {
+            [band @ Band { end: None, heading: None, .. }] => matrix(out, &raster, band),
+            ref bands => table.bands(out, &raster, bands),
+        },
+        Body::Routes(members) => table.routes(out, members),
+        Body::Count(_) => {
+            writeln!(out, "sample,{}", table.header())?;
+            let mut samples = answer.all_routes().into_iter().enumerate();
+            samples.try_for_each(|(number, sample)| table.route(out, &format!("{number},"), sample))
+        }
         _ => {
-            writeln!(out, "{}", place_header(world.as_ref()))?;
-            let mut cells = answer.lines().into_iter().flatten();
-            cells.try_for_each(|&cell| writeln!(out, "{}", place(world.as_ref(), cell)))
+            writeln!(out, "{}", table.header())?;
+            answer.all_routes().into_iter().try_for_each(|route| table.route(out, "", route))
         }
     }
 }
 
-fn samples(out: &mut impl Write, world: Option<&World>, samples: &[&[Cell]]) -> io::Result<()> {
-    writeln!(out, "sample,{}", place_header(world))?;
-    for (sample, &cells) in samples.iter().enumerate() {
-        cells.iter().try_for_each(|&cell| writeln!(out, "{sample},{}", place(world, cell)))?;
-    }
-    Ok(())
+/// A table with a line for each cell or pose.
+struct Table<'a> {
+    map: &'a Map,
+    /// Only where the map has coordinates of its own.
+    world: Option<World<'a>>,
+    has_poses: bool,
 }
 
-fn routes(out: &mut impl Write, world: Option<&World>, members: &[Member]) -> io::Result<()> {
-    let named = members.iter().any(|member| member.name.is_some());
-    writeln!(out, "route,{}{}", if named { "name," } else { "" }, place_header(world))?;
-    for (number, Member { name, route }) in members.iter().enumerate() {
-        let name = if named { as_text(name.as_deref().unwrap_or("")) + "," } else { String::new() };
-        for &cell in route.iter().flat_map(|route| route.cells) {
-            writeln!(out, "{number},{name}{}", place(world, cell))?;
+impl Table<'_> {
+    fn routes(&self, out: &mut impl Write, members: &[Member]) -> io::Result<()> {
+        let named = members.iter().any(|member| member.name.is_some());
+        writeln!(out, "route,{}{}", if named { "name," } else { "" }, self.header())?;
+        for (number, Member { name, route }) in members.iter().enumerate() {
+            let lead = match named {
+                true => format!("{number},{},", as_text(name.as_deref().unwrap_or(""))),
+                false => format!("{number},"),
+            };
+            route.iter().try_for_each(|route| self.route(out, &lead, route))?;
+        }
+        Ok(())
+    }
+
+    /// Each line begins with `lead`.
+    fn route(&self, out: &mut impl Write, lead: &str, route: &Route) -> io::Result<()> {
+        if !self.has_poses {
+            return route.sites().try_for_each(|site| writeln!(out, "{lead}{}", self.place(site)));
+        }
+        self.map.poses(route).into_iter().try_for_each(|MapPose { layer, x, y, yaw, reverse }| {
+            let numbers = Joined([x, y, yaw].map(|value| Number(value, "inf")), ",");
+            writeln!(out, "{lead}{}{numbers},{reverse}", self.layer(layer))
+        })
+    }
+
+    /// A line for each end and cell, and a column for each heading and quantity.
+    fn bands(&self, out: &mut impl Write, raster: &Raster, bands: &[Band]) -> io::Result<()> {
+        let sheets = bands.chunk_by(|a, b| (a.end, a.layer) == (b.end, b.layer));
+        for (number, bands) in sheets.enumerate() {
+            let Band { end, layer, .. } = bands[0];
+            if number == 0 {
+                let name = |band: &Band| match (band.heading, band.quantity) {
+                    (None, quantity) => quantity.name().into(),
+                    (Some((_, heading)), Quantity::Cost | Quantity::Nearest) => heading.to_string(),
+                    (Some((_, heading)), quantity) => format!("{heading}_{}", quantity.name()),
+                };
+                let (first, names) = (end.map_or("", |_| "end,"), bands.iter().map(name));
+                writeln!(out, "{first}{},{}", self.header(), Joined(names, ","))?;
+            }
+            let (end, none) =
+                (end.map(|end| format!("{end},")).unwrap_or_default(), no_route(raster));
+            for row in 0..raster.rows {
+                let columns: Vec<_> = bands.iter().map(|&band| raster.row(band, row)).collect();
+                for col in 0..raster.cols {
+                    let place = self.place(Site::new(layer.unwrap_or(0), row, col));
+                    let values = columns.iter().map(|values| Number(values[col], none));
+                    writeln!(out, "{end}{place},{}", Joined(values, ","))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn header(&self) -> String {
+        let place = match self.world {
+            _ if self.has_poses => "x,y,yaw,reverse",
+            Some(_) => "row,col,x,y",
+            None => "row,col",
+        };
+        self.layer("layer") + place
+    }
+
+    fn place(&self, site: Site) -> String {
+        let (layer, cell) = (self.layer(site.layer), site.cell());
+        match self.world.as_ref().map(|world| world.centre(cell)) {
+            Some([x, y]) => format!("{layer}{cell},{},{}", Number(x, "inf"), Number(y, "inf")),
+            None => format!("{layer}{cell}"),
         }
     }
-    Ok(())
+
+    /// The column that only a map of several layers has.
+    fn layer(&self, value: impl Display) -> String {
+        if self.map.grid().layers() > 1 { format!("{value},") } else { String::new() }
+    }
 }
 
 /// Quoted, and with an apostrophe before what a spreadsheet would run as a formula.
@@ -53,42 +131,14 @@ fn as_text(name: &str) -> String {
 }
 
 /// The map's own shape and no header, as `numpy.loadtxt` and our own reader take it.
-fn matrix(out: &mut impl Write, raster: &Raster) -> io::Result<()> {
+fn matrix(out: &mut impl Write, raster: &Raster, band: Band) -> io::Result<()> {
+    let none = no_route(raster);
     (0..raster.rows).try_for_each(|row| {
-        let costs = raster.row(Band::default(), row);
-        writeln!(out, "{}", Joined(costs.iter().map(|&cost| Number(cost, "inf")), ","))
+        let values = raster.row(band, row);
+        writeln!(out, "{}", Joined(values.iter().map(|&value| Number(value, none)), ","))
     })
 }
 
-/// A line for each end and cell, and a column for each heading.
-fn layers(out: &mut impl Write, world: Option<&World>, raster: &Raster) -> io::Result<()> {
-    let bands = raster.bands();
-    for (number, bands) in bands.chunk_by(|a, b| a.end == b.end).enumerate() {
-        let end = bands[0].end;
-        if number == 0 {
-            let name = |band: &Band| band.heading.map_or("cost".into(), |(_, h)| h.to_string());
-            let (first, names) = (end.map_or("", |_| "end,"), bands.iter().map(name));
-            writeln!(out, "{first}{},{}", place_header(world), Joined(names, ","))?;
-        }
-        let end = end.map(|end| format!("{end},")).unwrap_or_default();
-        for row in 0..raster.rows {
-            let by_heading: Vec<_> = bands.iter().map(|&band| raster.row(band, row)).collect();
-            for col in 0..raster.cols {
-                let costs = by_heading.iter().map(|costs| Number(costs[col], "inf"));
-                writeln!(out, "{end}{},{}", place(world, Cell::new(row, col)), Joined(costs, ","))?;
-            }
-        }
-    }
-    Ok(())
-}
-
-fn place_header(world: Option<&World>) -> &'static str {
-    world.map_or("row,col", |_| "row,col,x,y")
-}
-
-fn place(world: Option<&World>, cell: Cell) -> String {
-    match world.map(|world| world.centre(cell)) {
-        Some([x, y]) => format!("{cell},{},{}", Number(x, "inf"), Number(y, "inf")),
-        None => cell.to_string(),
-    }
+fn no_route(raster: &Raster) -> &'static str {
+    if raster.has_costs() { "inf" } else { "-1" }
 }

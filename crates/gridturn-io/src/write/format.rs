@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::SaveOptions;
-use crate::answer::{Answer, Body};
+use crate::answer::{Answer, Body, Values};
 use crate::error::{Error, Result};
 use crate::message::{Advice, message};
 
@@ -28,6 +28,12 @@ pub enum Kind {
     Check,
     /// A list of routes: the formats of a route.
     Routes,
+    /// The next cell of each cell: `.json`, `.csv`, `.npy`, `.tif`, `.svg`, `.png`.
+    Flow,
+    /// The nearest end of each cell: the formats of a field. As `.geojson` it is each end's area.
+    Nearest,
+    /// The same by heading: the formats of that, except `.asc`.
+    LayeredNearest,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,8 +75,13 @@ impl Kind {
             Body::Map => Kind::Map,
             Body::Route(_) => Kind::Route,
             Body::Routes(_) => Kind::Routes,
-            Body::Field(field) if field.is_layered() => Kind::LayeredField,
-            Body::Field(_) => Kind::Field,
+            Body::Field(field) => match (field.values, field.has_several_to_a_cell()) {
+                (Values::Costs(_), false) => Kind::Field,
+                (Values::Costs(_), true) => Kind::LayeredField,
+                (Values::Next(_), _) => Kind::Flow,
+                (Values::Nearest(_), false) => Kind::Nearest,
+                (Values::Nearest(_), true) => Kind::LayeredNearest,
+            },
             Body::Corridor(_) => Kind::Corridor,
             Body::Count(_) => Kind::Count,
             Body::Check(_) => Kind::Check,
@@ -87,6 +98,9 @@ impl Kind {
             Kind::LayeredField => "a field with several costs to a cell",
             Kind::Corridor => "a corridor",
             Kind::Check => "a check",
+            Kind::Flow => "a field of next cells",
+            Kind::Nearest => "a field of nearest ends",
+            Kind::LayeredNearest => "a field with several nearest ends to a cell",
         }
     }
 }
@@ -95,7 +109,7 @@ impl Format {
     /// The format that the extension names, if it holds this kind of answer.
     pub fn of(path: &Path, kind: Option<Kind>, options: &SaveOptions) -> Result<Format> {
         let format = Format::named(path, kind)?;
-        let has_costs = kind.is_some_and(|kind| Format::Npy.holds(kind));
+        let has_costs = matches!(kind, Some(Kind::Field | Kind::LayeredField | Kind::Corridor));
         let contours = || Advice::named("contours");
         let is_cost = |cost: &&f64| (0.0..f64::INFINITY).contains(*cost);
         match options.contours.iter().find(|cost| !is_cost(cost)) {
@@ -134,11 +148,14 @@ impl Format {
             #[cfg(feature = "draw")]
             Format::Svg | Format::Png => true,
             Format::Json => kind != Map,
-            Format::Csv | Format::GeoJson => !matches!(kind, Map | Check),
-            Format::Npy => matches!(kind, Field | LayeredField | Corridor),
+            Format::Csv => !matches!(kind, Map | Check),
+            Format::GeoJson => !matches!(kind, Map | Check | Flow),
+            Format::Npy => {
+                matches!(kind, Field | LayeredField | Corridor | Flow | Nearest | LayeredNearest)
+            }
             #[cfg(feature = "geotiff")]
             Format::GeoTiff => Format::Npy.holds(kind),
-            Format::Asc => matches!(kind, Field | Corridor),
+            Format::Asc => matches!(kind, Field | Corridor | Nearest),
         }
     }
 }

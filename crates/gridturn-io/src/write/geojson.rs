@@ -1,15 +1,17 @@
-//! Routes and contours as GeoJSON.
+//! Routes and areas as GeoJSON.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops::Range;
 
-use gridturn::Cell;
+use gridturn::{Cell, Heading, Move, Route, Site};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::SaveOptions;
 use super::json::{self, Summary};
 use crate::Map;
-use crate::answer::{Answer, Body, Member, Raster, RouteData, outline};
+use crate::answer::{Answer, Band, Body, Member, Polygon, Raster, outline};
 use crate::budget::Budget;
 use crate::crs::{Reprojection, System};
 use crate::error::{Error, Result};
@@ -38,9 +40,18 @@ struct Feature<'a> {
 #[derive(Serialize)]
 #[serde(tag = "type", content = "coordinates")]
 enum Geometry {
-    Point(Point),
-    LineString(Vec<Point>),
+    Point(Vertex),
+    LineString(Vec<Vertex>),
+    MultiLineString(Vec<Vec<Vertex>>),
     MultiPolygon(Vec<Vec<Vec<Point>>>),
+}
+
+/// A position, with the layer as its height on a map that has several.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(untagged)]
+enum Vertex {
+    Flat(Point),
+    Layered(f64, f64, usize),
 }
 
 /// None of them is a list, which a GIS could not keep in a column.
@@ -92,8 +103,11 @@ enum Facts {
         side: &'static str,
         distance: f64,
     },
-    Contour {
-        cost: f64,
+    Area {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cost: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        layer: Option<usize>,
         #[serde(skip_serializing_if = "Option::is_none")]
         heading: Option<String>,
     },
@@ -147,9 +161,11 @@ impl<'a> Plotter<'a> {
 
     pub fn collection<'b>(&self, answer: &'b Answer) -> Result<FeatureCollection<'b>> {
         let mut features = Vec::new();
-        let cells: usize = answer.lines().iter().map(|cells| cells.len()).sum();
+        let cells: usize = answer.all_routes().iter().map(|route| route.cells().len()).sum();
         let budget = Budget::new(self.map.max_memory);
-        budget.admit(cells as u64 * if self.options.bends { 400 } else { 32 })?;
+        let each =
+            if self.options.bends { 400 } else { 32 } + if self.options.poses { 200 } else { 0 };
+        budget.admit(cells as u64 * each)?;
         match &answer.body {
             Body::Route(route) => self.add_route(&mut features, Owner::Only {}, route)?,
             Body::Routes(members) => {
@@ -161,13 +177,12 @@ impl<'a> Plotter<'a> {
                 }
             }
             Body::Field(_) | Body::Corridor(_) => {
-                features = self.contours(&Raster::new(self.map.grid(), answer), &budget)?;
+                features = self.areas(&Raster::new(self.map.grid(), answer), &budget)?;
             }
             _ => {
-                for (sample, cells) in answer.lines().into_iter().enumerate() {
-                    let steps = cells.len().saturating_sub(1);
-                    let facts = Facts::Sample { steps, length: self.world.length(cells) };
-                    self.add_line(&mut features, Owner::Sample { sample }, facts, cells)?;
+                for (sample, route) in answer.all_routes().into_iter().enumerate() {
+                    let facts = Facts::Sample { steps: route.steps(), length: self.length(route) };
+                    self.add_line(&mut features, Owner::Sample { sample }, facts, route)?;
                 }
             }
         }
@@ -188,13 +203,19 @@ impl<'a> Plotter<'a> {
         &self,
         features: &mut Vec<Feature<'b>>,
         owner: Owner<'b>,
-        route: &RouteData,
+        route: &Route,
     ) -> Result<()> {
         let [from_heading, to_heading] =
-            [route.start, route.goal].map(|end| end.heading.map(|heading| heading.to_string()));
-        let (summary, length) = (Summary::of(route), self.world.length(route.cells));
+            [route.start(), route.goal()].map(|end| end.heading.map(|heading| heading.to_string()));
+        let (summary, length) = (Summary::of(route), self.length(route));
         let facts = Facts::Route { summary, length, from_heading, to_heading };
-        self.add_line(features, owner, facts, route.cells)
+        self.add_line(features, owner, facts, route)
+    }
+
+    /// Of the steps as seen from above, in the map's units.
+    fn length(&self, route: &Route) -> f64 {
+        self.world
+            .tidy(stretches(route).map(|cells| self.world.length(&route.cells()[cells])).sum())
     }
 
     fn add_line<'b>(
@@ -202,47 +223,134 @@ impl<'a> Plotter<'a> {
         features: &mut Vec<Feature<'b>>,
         owner: Owner<'b>,
         facts: Facts,
-        cells: &[Cell],
+        route: &Route,
     ) -> Result<()> {
-        let feature =
-            |facts, geometry| Feature { properties: Properties { owner, facts }, geometry };
-        let (mut vertices, mut bends, mut distance) = (Vec::new(), Vec::new(), 0.0);
-        for (place, &cell) in cells.iter().enumerate() {
-            let position = || self.position(self.world.centre(cell));
-            let around = place.checked_sub(1).map(|before| cells[before]).zip(cells.get(place + 1));
-            let Some((before, &after)) = around.filter(|_| self.options.bends) else {
-                vertices.push(position()?);
-                continue;
-            };
-            distance += self.world.ground_distance(before, cell);
-            let turn = turn(before, cell, after);
-            if turn != 0.0 {
-                let is_right = turn.abs() == 180.0 || (turn > 0.0) != self.world.is_mirrored();
-                let facts = Facts::Bend {
-                    bend: bends.len(),
-                    angle: turn.abs(),
-                    side: if is_right { "right" } else { "left" },
-                    distance: self.world.tidy(distance),
-                };
-                let position = position()?;
-                vertices.push(position);
-                bends.push(feature(facts, Geometry::Point(position)));
-            }
+        let mut parts = if self.options.poses { self.curve(route)? } else { self.line(route)? };
+        // A line needs two positions, so a part of one cell gives its only one twice.
+        parts.iter_mut().filter(|part| part.len() == 1).for_each(|part| part.push(part[0]));
+        let geometry = match parts.len() {
+            1 => Geometry::LineString(parts.remove(0)),
+            _ => Geometry::MultiLineString(parts),
+        };
+        features.push(Feature { properties: Properties { owner, facts }, geometry });
+        if self.options.bends {
+            self.add_bends(features, owner, route)?;
         }
-        // A line needs two positions, so a route of one cell gives its only one twice.
-        if let [only] = vertices[..] {
-            vertices.push(only);
-        }
-        features.push(feature(facts, Geometry::LineString(vertices)));
-        features.extend(bends);
         Ok(())
     }
 
-    /// The dearest comes first, so that a GIS draws the smaller areas over the larger.
-    fn contours<'b>(&self, raster: &Raster, budget: &Budget) -> Result<Vec<Feature<'b>>> {
+    /// The centres of the cells, in parts that the links divide.
+    fn line(&self, route: &Route) -> Result<Vec<Vec<Vertex>>> {
+        let (moves, mut sites) = (route.moves(), route.sites().enumerate());
+        let part = |cells: Range<usize>| {
+            let is_inner = |at: usize| cells.start < at && at + 1 < cells.end;
+            let is_passed = |at| self.options.bends && is_inner(at) && moves[at - 1] == moves[at];
+            let kept = sites.by_ref().take(cells.len()).filter(|&(at, _)| !is_passed(at));
+            kept.map(|(_, site)| self.centre(site)).collect()
+        };
+        stretches(route).map(part).collect()
+    }
+
+    /// The places of the poses, in the same parts.
+    fn curve(&self, route: &Route) -> Result<Vec<Vec<Vertex>>> {
+        let sites: Vec<_> = route.sites().collect();
+        let mut links =
+            stretches(route).skip(1).map(|part| [part.start - 1, part.start]).peekable();
+        let (mut parts, mut part) = (Vec::new(), Vec::new());
+        for pose in self.map.poses(route) {
+            let vertex = self.vertex([pose.x, pose.y], pose.layer)?;
+            if let Some(&[from, to]) = links.peek()
+                && part.last() == Some(&self.centre(sites[from])?)
+                && vertex == self.centre(sites[to])?
+            {
+                links.next();
+                parts.push(std::mem::take(&mut part));
+            }
+            part.extend(Some(vertex).filter(|vertex| part.last() != Some(vertex)));
+        }
+        parts.push(part);
+        Ok(parts)
+    }
+
+    fn add_bends<'b>(
+        &self,
+        features: &mut Vec<Feature<'b>>,
+        owner: Owner<'b>,
+        route: &Route,
+    ) -> Result<()> {
+        let (mut bend, mut facing, mut distance) = (0, None, 0.0);
+        for ((site, next), by) in route.sites().zip(route.sites().skip(1)).zip(route.moves()) {
+            let Some(to) = by.facing() else { continue };
+            if let Some(from) = facing.replace(to).filter(|&from| from != to) {
+                let facts = Facts::Bend {
+                    bend,
+                    angle: (from.degrees_to(to) * 1e9).round() / 1e9,
+                    side: self.side(from, to),
+                    distance: self.world.tidy(distance),
+                };
+                let geometry = Geometry::Point(self.centre(site)?);
+                features.push(Feature { properties: Properties { owner, facts }, geometry });
+                bend += 1;
+            }
+            distance += match to.rise() {
+                0 => self.world.ground_distance(site.cell(), next.cell()),
+                _ => self.map.grid().ground_length(site, to),
+            };
+        }
+        Ok(())
+    }
+
+    /// The way that a turn goes in the world. A U-turn goes right.
+    fn side(&self, from: Heading, to: Heading) -> &'static str {
+        let (a, b) = (from.offset(), to.offset());
+        let clockwise = a.1 * b.0 - a.0 * b.1;
+        match (from.rise(), to.rise()) {
+            (_, 1) => "up",
+            (_, -1) => "down",
+            (1 | -1, _) => "level",
+            _ if clockwise == 0 || (clockwise > 0) != self.world.is_mirrored() => "right",
+            _ => "left",
+        }
+    }
+
+    /// The area that each end serves, or that within each cost. The dearest comes first, so that a
+    /// GIS draws the smaller areas over the larger.
+    fn areas<'b>(&self, raster: &Raster, budget: &Budget) -> Result<Vec<Feature<'b>>> {
         let (mut features, mut levels) = (Vec::new(), self.options.contours.clone());
         levels.sort_by(|a, b| b.total_cmp(a));
         levels.dedup();
+        for band in raster.bands() {
+            if raster.has_costs() {
+                for &level in &levels {
+                    let within =
+                        outline(raster, band, |cost| (cost <= level).then_some(0), budget)?;
+                    let polygons = within.into_iter().map(|(_, polygon)| polygon).collect();
+                    features.push(self.area(band, Some(level), polygons)?);
+                }
+                continue;
+            }
+            let mut served = BTreeMap::<u32, Vec<Polygon>>::new();
+            let end_of = |value: f64| value.is_finite().then_some(value as u32);
+            for (end, polygon) in outline(raster, band, end_of, budget)? {
+                served.entry(end).or_default().push(polygon);
+            }
+            for (end, polygons) in served {
+                features.push(self.area(
+                    Band { end: Some(end as usize), ..band },
+                    None,
+                    polygons,
+                )?);
+            }
+        }
+        Ok(features)
+    }
+
+    fn area<'b>(
+        &self,
+        band: Band,
+        cost: Option<f64>,
+        polygons: Vec<Polygon>,
+    ) -> Result<Feature<'b>> {
         let ring = |mut corners: Vec<[usize; 2]>| {
             // RFC 7946 has the area on the left.
             if self.world.is_mirrored() {
@@ -251,18 +359,25 @@ impl<'a> Plotter<'a> {
             let points = corners.into_iter().map(|at| self.world.point(at.map(|part| part as f64)));
             points.map(|point| self.position(point)).collect::<Result<Vec<_>>>()
         };
-        for band in raster.bands() {
-            for &cost in &levels {
-                let polygons = outline(raster, band, cost, budget)?.into_iter();
-                let polygons = polygons.map(|rings| rings.into_iter().map(ring).collect());
-                let geometry = Geometry::MultiPolygon(polygons.collect::<Result<_>>()?);
-                let owner = band.end.map_or(Owner::Only {}, |end| Owner::End { end });
-                let heading = band.heading.map(|(_, heading)| heading.to_string());
-                let properties = Properties { owner, facts: Facts::Contour { cost, heading } };
-                features.push(Feature { properties, geometry });
-            }
-        }
-        Ok(features)
+        let polygons = polygons.into_iter().map(|rings| rings.into_iter().map(ring).collect());
+        let geometry = Geometry::MultiPolygon(polygons.collect::<Result<_>>()?);
+        let owner = band.end.map_or(Owner::Only {}, |end| Owner::End { end });
+        let heading = band.heading.map(|(_, heading)| heading.to_string());
+        let facts = Facts::Area { cost, layer: band.layer, heading };
+        Ok(Feature { properties: Properties { owner, facts }, geometry })
+    }
+
+    fn centre(&self, site: Site) -> Result<Vertex> {
+        self.vertex(self.world.centre(site.cell()), site.layer)
+    }
+
+    fn vertex(&self, point: Point, layer: usize) -> Result<Vertex> {
+        let [x, y] = self.position(point)?;
+        Ok(if self.map.grid().layers() > 1 {
+            Vertex::Layered(x, y, layer)
+        } else {
+            Vertex::Flat([x, y])
+        })
     }
 
     fn position(&self, [x, y]: Point) -> Result<Point> {
@@ -281,10 +396,12 @@ impl<'a> Plotter<'a> {
     }
 }
 
-/// The degrees by which a line turns clockwise in the middle cell, as the map is printed.
-fn turn(before: Cell, cell: Cell, after: Cell) -> f64 {
-    let step = |a: Cell, b: Cell| [b.col as f64 - a.col as f64, b.row as f64 - a.row as f64];
-    let (a, b) = (step(before, cell), step(cell, after));
-    let degrees = (a[0] * b[1] - a[1] * b[0]).atan2(a[0] * b[0] + a[1] * b[1]).to_degrees();
-    (degrees * 1e9).round() / 1e9
+/// The places of a route's cells, from each link to the next.
+fn stretches(route: &Route) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    route.moves().split(|&by| by == Move::Link).map(move |steps| {
+        let start = end;
+        end += steps.len() + 1;
+        start..end
+    })
 }

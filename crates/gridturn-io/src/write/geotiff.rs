@@ -1,4 +1,5 @@
-//! Fields and corridors as GeoTIFF: 64-bit floats, Deflate, a band for each end and heading.
+//! Fields and corridors as GeoTIFF: Deflate, with a band for each end, layer and heading. Costs are
+//! 64-bit floats, and what names a cell or an end is a 32-bit integer.
 
 use std::io::{self, Seek, Write};
 
@@ -62,7 +63,7 @@ fn write<W: Write + Seek, K: TiffKind>(
     for &band in bands {
         for top in (0..raster.rows).step_by(strip_rows) {
             let rows = top..raster.rows.min(top + strip_rows);
-            let strip = compress(rows.flat_map(|row| raster.row(band, row)))?;
+            let strip = compress(rows.flat_map(|row| raster.row(band, row)), raster.has_costs())?;
             offsets.push(K::convert_offset(image.write_data(&strip[..])?)?);
             lengths.push(K::convert_offset(strip.len() as u64)?);
         }
@@ -73,17 +74,20 @@ fn write<W: Write + Seek, K: TiffKind>(
     image.write_tag(Tag::StripOffsets, K::convert_slice(&offsets))?;
     image.write_tag(Tag::StripByteCounts, K::convert_slice(&lengths))?;
     image.write_tag(Tag::Compression, CompressionMethod::Deflate)?;
-    describe(&mut image, bands)?;
+    describe(&mut image, bands, raster.has_costs())?;
     place(&mut image, world, keys)?;
     image.finish()
 }
 
-fn compress(costs: impl Iterator<Item = f64>) -> io::Result<Vec<u8>> {
-    let stored = |cost: f64| if cost.is_finite() { cost } else { NO_DATA.into() };
+fn compress(values: impl Iterator<Item = f64>, are_costs: bool) -> io::Result<Vec<u8>> {
+    let stored = values.map(|value| if value.is_finite() { value } else { NO_DATA.into() });
     // The encoder declares the machine's own byte order.
-    let bytes: Vec<_> = costs.map(|cost| stored(cost).to_ne_bytes()).collect();
+    let bytes = match are_costs {
+        true => stored.map(f64::to_ne_bytes).collect::<Vec<_>>().into_flattened(),
+        false => stored.flat_map(|value| (value as i32).to_ne_bytes()).collect(),
+    };
     let mut strip = ZlibEncoder::new(Vec::new(), Compression::new(2));
-    strip.write_all(bytes.as_flattened())?;
+    strip.write_all(&bytes)?;
     let mut strip = strip.finish()?;
     // Whatever follows must start at an even offset.
     strip.resize(strip.len().next_multiple_of(2), 0);
@@ -93,21 +97,26 @@ fn compress(costs: impl Iterator<Item = f64>) -> io::Result<Vec<u8>> {
 fn describe<W: Write + Seek, K: TiffKind>(
     image: &mut DirectoryEncoder<W, K>,
     bands: &[Band],
+    are_costs: bool,
 ) -> TiffResult<()> {
     let count = bands.len();
+    let (bits, format) =
+        if are_costs { (64_u16, SampleFormat::IEEEFP) } else { (32, SampleFormat::Int) };
     image.write_tag(Tag::PhotometricInterpretation, PhotometricInterpretation::BlackIsZero)?;
     image.write_tag(Tag::SamplesPerPixel, count as u16)?;
-    image.write_tag(Tag::BitsPerSample, &vec![64_u16; count][..])?;
-    image.write_tag(Tag::SampleFormat, &vec![SampleFormat::IEEEFP; count][..])?;
+    image.write_tag(Tag::BitsPerSample, &vec![bits; count][..])?;
+    image.write_tag(Tag::SampleFormat, &vec![format; count][..])?;
     if count > 1 {
         image.write_tag(Tag::PlanarConfiguration, PlanarConfiguration::Planar)?;
         image.write_tag(Tag::ExtraSamples, &vec![0_u16; count - 1][..])?;
     }
     let item = |(place, band): (usize, &Band)| {
         let end = band.end.map(|end| format!(" end {end}")).unwrap_or_default();
+        let layer = band.layer.map(|layer| format!(" layer {layer}")).unwrap_or_default();
+        let name = band.quantity.name();
         let heading = band.heading.map(|(_, name)| format!(" {name}")).unwrap_or_default();
         format!(
-            r#"<Item name="DESCRIPTION" sample="{place}" role="description">cost{end}{heading}</Item>"#
+            r#"<Item name="DESCRIPTION" sample="{place}" role="description">{name}{end}{layer}{heading}</Item>"#
         )
     };
     let names: String = bands.iter().enumerate().map(item).collect();

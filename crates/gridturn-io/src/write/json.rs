@@ -5,17 +5,22 @@
 
 use std::io::{self, BufWriter, Write};
 
-use gridturn::{Action, Cell, Pose};
+use gridturn::{Action, Position, Route, Site};
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
+use super::SaveOptions;
 use super::text::Number;
-use crate::answer::{Answer, Body, Fault, Member, RouteData, bends};
+use crate::Map;
+use crate::answer::{Answer, Body, Fault, FieldData, MapPose, Member, Values};
 
 /// Goes up only when a reader of today's files would misread the new ones.
 const FORMAT: u32 = 1;
 
 /// Writes an answer as one JSON object on one line. `out` need not be buffered.
+///
+/// A corridor or a check that keeps to layer 0 is written as on a flat map, unless it has its
+/// [router](Answer::with_router). [`write_json_with`] knows the map.
 ///
 /// ```
 /// use gridturn_io::{Answer, write_json};
@@ -26,12 +31,27 @@ const FORMAT: u32 = 1;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn write_json(mut out: impl Write, answer: &Answer) -> io::Result<()> {
+    write(&mut out, answer, Form { is_layered: answer.is_layered(), poses_on: None })
+}
+
+/// The same for an answer on this map, with the [poses](SaveOptions::poses) if they are asked for.
+pub fn write_json_with(
+    mut out: impl Write,
+    map: &Map,
+    answer: &Answer,
+    options: &SaveOptions,
+) -> io::Result<()> {
+    let form = Form { is_layered: map.grid().layers() > 1, poses_on: options.poses.then_some(map) };
+    write(&mut out, answer, form)
+}
+
+fn write(out: &mut dyn Write, answer: &Answer, form: Form) -> io::Result<()> {
     let stats = answer.stats.as_ref().map(|(stats, time)| Effort {
         engine: stats.engine(),
         work: stats.work(),
         seconds: time.as_secs_f64(),
     });
-    line(&mut out, &Document { format: FORMAT, content: Content::of(&answer.body), stats })
+    line(out, &Document { format: FORMAT, content: form.content(&answer.body), stats })
 }
 
 /// Writes a value and ends the line.
@@ -76,27 +96,19 @@ enum Content<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         reason: Option<String>,
     },
-    Route {
-        #[serde(flatten)]
-        summary: Summary,
-        from: Position,
-        to: Position,
-        via: Cells<'a>,
-        cells: Cells<'a>,
-        bends: Vec<Position>,
-        actions: Vec<Order>,
-    },
+    Route(Box<Whole<'a>>),
     Routes {
-        routes: Vec<Named<'a>>,
+        routes: List<'a, Named<'a>>,
     },
     Field {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         headings: Vec<String>,
-        costs: Nested<'a, Vec<usize>>,
+        #[serde(flatten)]
+        values: Keyed<'a>,
     },
     Corridor {
         cost: f64,
-        cells: Cells<'a>,
+        cells: List<'a, Place>,
         costs: &'a [f64],
     },
     Count {
@@ -106,63 +118,131 @@ enum Content<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         reason: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        samples: Option<Vec<Cells<'a>>>,
+        samples: Option<List<'a, List<'a, Place>>>,
     },
     Check {
         valid: bool,
         cost: Option<f64>,
         steps: usize,
         turns: usize,
-        violations: Vec<Violation<'a>>,
+        violations: List<'a, Violation<'a>>,
     },
 }
 
-impl<'a> Content<'a> {
-    fn of(body: &'a Body) -> Content<'a> {
+#[derive(Serialize)]
+struct Whole<'a> {
+    #[serde(flatten)]
+    summary: Summary,
+    from: Place,
+    to: Place,
+    via: List<'a, Place>,
+    cells: List<'a, Place>,
+    bends: List<'a, Place>,
+    actions: List<'a, Order>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    poses: Option<List<'a, Pose>>,
+}
+
+/// How cells and routes are written.
+#[derive(Clone, Copy)]
+struct Form<'a> {
+    is_layered: bool,
+    poses_on: Option<&'a Map>,
+}
+
+impl<'a> Form<'a> {
+    fn content(self, body: &'a Body) -> Content<'a> {
         match body {
             Body::Map => Content::Map {},
             Body::NoRoute(reason) => {
                 Content::NoRoute { cost: (), reason: Some(reason.to_string()) }
             }
-            Body::Route(route) => Content::route(route),
-            Body::Routes(members) => {
-                Content::Routes { routes: members.iter().map(Named::of).collect() }
-            }
+            Body::Route(route) => self.route(route),
+            Body::Routes(members) => Content::Routes {
+                routes: List::of(move || members.iter().map(move |member| self.named(member))),
+            },
             Body::Field(field) => Content::Field {
                 headings: field.headings.iter().map(ToString::to_string).collect(),
-                costs: Nested(field.costs, field.shape()),
+                values: Keyed::of(field),
             },
             Body::Corridor(corridor) => Content::Corridor {
                 cost: corridor.cost,
-                cells: Cells(corridor.cells),
+                cells: self.cells(corridor.sites.iter()),
                 costs: corridor.costs,
             },
             Body::Count(count) => Content::Count {
                 count: &count.count,
                 modulus: count.modulus,
                 reason: count.reason.map(|reason| reason.to_string()),
-                samples: count.samples.as_ref().map(|all| all.iter().copied().map(Cells).collect()),
+                samples: count.samples.map(|all| {
+                    List::of(move || all.iter().map(move |sample| self.cells(sample.sites())))
+                }),
             },
             Body::Check(check) => Content::Check {
                 valid: check.faults.is_empty(),
                 cost: check.cost,
-                steps: check.cells.len().saturating_sub(1),
+                steps: check.steps,
                 turns: check.turns,
-                violations: check.faults.iter().map(Violation::of).collect(),
+                violations: List::of(move || check.faults.iter().map(move |it| self.violation(it))),
             },
         }
     }
 
-    fn route(route: &'a RouteData) -> Content<'a> {
-        Content::Route {
+    fn route(self, route: &'a Route) -> Content<'a> {
+        let bends = move || {
+            let (mut sites, mut passed) = (route.sites(), 0);
+            let site = move |at| sites.nth(at - std::mem::replace(&mut passed, at + 1));
+            route.bend_places().filter_map(site).map(move |site| self.place(site))
+        };
+        let pose = move |MapPose { layer, x, y, yaw, reverse }| Pose {
+            layer: self.is_layered.then_some(layer),
+            x,
+            y,
+            yaw,
+            reverse,
+        };
+        Content::Route(Box::new(Whole {
             summary: Summary::of(route),
-            from: Position(route.start),
-            to: Position(route.goal),
-            via: Cells(&route.via),
-            cells: Cells(route.cells),
-            bends: bends(route.cells).map(|cell| Position(cell.into())).collect(),
-            actions: route.actions.iter().map(Order::of).collect(),
+            from: self.place(route.start_position()),
+            to: self.place(route.goal_position()),
+            via: self.cells(route.via_sites()),
+            cells: self.cells(route.sites()),
+            bends: List::of(bends),
+            actions: List::of(move || route.actions().into_iter().map(move |it| self.order(it))),
+            poses: self
+                .poses_on
+                .map(|map| List::of(move || map.poses(route).into_iter().map(pose))),
+        }))
+    }
+
+    fn named(self, member: &'a Member) -> Named<'a> {
+        let none = Content::NoRoute { cost: (), reason: None };
+        let content = member.route.map_or(none, |route| self.route(route));
+        Named { name: member.name.as_deref(), content }
+    }
+
+    fn order(self, action: Action) -> Order {
+        match action {
+            Action::Forward(steps) => Order::Forward { steps },
+            Action::Backward(steps) => Order::Backward { steps },
+            Action::Left(degrees) => Order::Left { degrees },
+            Action::Right(degrees) => Order::Right { degrees },
+            Action::Pitch(degrees, to) => Order::Pitch { degrees, heading: to.to_string() },
+            Action::Link(site) => Order::Link { to: self.place(site) },
+            other => Order::Other { action: other.to_string() },
         }
+    }
+
+    fn violation(self, Fault { rule, site, index, message }: &'a Fault) -> Violation<'a> {
+        Violation { rule, cell: self.place(*site), index: *index, message }
+    }
+
+    fn place(self, position: impl Into<Position>) -> Place {
+        Place { position: position.into(), is_layered: self.is_layered }
+    }
+
+    fn cells(self, sites: impl Iterator<Item = Site> + Clone + 'a) -> List<'a, Place> {
+        List::of(move || sites.clone().map(move |site| self.place(site)))
     }
 }
 
@@ -175,13 +255,29 @@ pub(super) struct Summary {
     cost_of_steps: f64,
     cost_of_turns: f64,
     reached: bool,
+    ground_length: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    climb: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    descent: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steepest: Option<f64>,
 }
 
 impl Summary {
-    pub fn of(route: &RouteData) -> Summary {
-        let RouteData { cost, cost_of_steps, cost_of_turns, reached, .. } = *route;
-        let (steps, turns) = (route.steps(), route.turns());
-        Summary { cost, steps, turns, cost_of_steps, cost_of_turns, reached }
+    pub fn of(route: &Route) -> Summary {
+        Summary {
+            cost: route.cost(),
+            steps: route.steps(),
+            turns: route.turns(),
+            cost_of_steps: route.cost_of_steps(),
+            cost_of_turns: route.cost_of_turns(),
+            reached: route.reached(),
+            ground_length: route.ground_length(),
+            climb: route.climb(),
+            descent: route.descent(),
+            steepest: route.steepest(),
+        }
     }
 }
 
@@ -193,18 +289,13 @@ struct Named<'a> {
     content: Content<'a>,
 }
 
-impl<'a> Named<'a> {
-    fn of(member: &'a Member) -> Named<'a> {
-        let none = Content::NoRoute { cost: (), reason: None };
-        let content = member.route.as_ref().map_or(none, Content::route);
-        Named { name: member.name.as_deref(), content }
-    }
-}
-
 #[derive(Serialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
 enum Order {
     Forward {
+        steps: usize,
+    },
+    Backward {
         steps: usize,
     },
     Left {
@@ -213,68 +304,117 @@ enum Order {
     Right {
         degrees: f64,
     },
+    Pitch {
+        degrees: f64,
+        heading: String,
+    },
+    Link {
+        to: Place,
+    },
     #[serde(untagged)]
     Other {
         action: String,
     },
 }
 
-impl Order {
-    fn of(action: &Action) -> Order {
-        match *action {
-            Action::Forward(steps) => Order::Forward { steps },
-            Action::Left(degrees) => Order::Left { degrees },
-            Action::Right(degrees) => Order::Right { degrees },
-            other => Order::Other { action: other.to_string() },
-        }
-    }
+#[derive(Serialize)]
+struct Pose {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<usize>,
+    x: f64,
+    y: f64,
+    yaw: f64,
+    reverse: bool,
 }
 
 #[derive(Serialize)]
 struct Violation<'a> {
     rule: &'a str,
-    cell: Position,
+    cell: Place,
     index: usize,
     message: &'a str,
 }
 
-impl Violation<'_> {
-    fn of(Fault { rule, cell, index, message }: &Fault) -> Violation<'_> {
-        Violation { rule, cell: Position((*cell).into()), index: *index, message }
-    }
+/// `[row, col]`, perhaps with a layer before them and a heading after.
+struct Place {
+    position: Position,
+    is_layered: bool,
 }
 
-/// `[row, col]`, or `[row, col, "E"]`.
-struct Position(Pose);
-
-impl Serialize for Position {
+impl Serialize for Place {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Pose { cell: Cell { row, col }, heading } = self.0;
-        match heading {
-            Some(heading) => (row, col, heading.to_string()).serialize(out),
-            None => (row, col).serialize(out),
+        let Position { site: Site { layer, row, col }, heading } = self.position;
+        match (self.is_layered, heading.map(|heading| heading.to_string())) {
+            (false, None) => (row, col).serialize(out),
+            (false, Some(heading)) => (row, col, heading).serialize(out),
+            (true, None) => (layer, row, col).serialize(out),
+            (true, Some(heading)) => (layer, row, col, heading).serialize(out),
         }
     }
 }
 
-struct Cells<'a>(&'a [Cell]);
+/// A list whose items are made as they are written.
+struct List<'a, T>(Box<dyn Fn() -> Box<dyn Iterator<Item = T> + 'a> + 'a>);
 
-impl Serialize for Cells<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(self.0.iter().map(|&cell| Position(cell.into())))
+impl<'a, T> List<'a, T> {
+    fn of<I: Iterator<Item = T> + 'a>(items: impl Fn() -> I + 'a) -> List<'a, T> {
+        List(Box::new(move || Box::new(items())))
     }
 }
 
-/// Values as lists within lists of this shape.
-struct Nested<'a, Shape>(&'a [f64], Shape);
+impl<T: Serialize> Serialize for List<'_, T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0())
+    }
+}
+
+/// A field's values, under the key for their kind.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Keyed<'a> {
+    Costs(Nested<'a, Vec<usize>>),
+    Next(Nested<'a, Vec<usize>>),
+    Nearest(Nested<'a, Vec<usize>>),
+}
+
+impl<'a> Keyed<'a> {
+    fn of(field: &'a FieldData) -> Keyed<'a> {
+        let all = Nested { field, first: 0, shape: field.shape() };
+        match field.values {
+            Values::Costs(_) => Keyed::Costs(all),
+            Values::Next(_) => Keyed::Next(all),
+            Values::Nearest(_) => Keyed::Nearest(all),
+        }
+    }
+}
+
+/// A field's values from one on, as lists within lists of this shape.
+struct Nested<'a, Shape> {
+    field: &'a FieldData<'a>,
+    first: usize,
+    shape: Shape,
+}
 
 impl<Shape: AsRef<[usize]>> Serialize for Nested<'_, Shape> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match (self.0, self.1.as_ref()) {
-            (values, [len, inner @ ..]) if !inner.is_empty() => {
-                out.collect_seq(values.chunks(values.len() / len).map(|part| Nested(part, inner)))
+        let (Nested { field, first, .. }, shape) = (self, self.shape.as_ref());
+        let (all, inner) = (*first..first + shape.iter().product::<usize>(), &shape[1..]);
+        let place = |site: Site| Place { position: site.into(), is_layered: field.layers > 1 };
+        match field.values {
+            _ if !inner.is_empty() => {
+                out.collect_seq(all.step_by(inner.iter().product()).map(|first| Nested {
+                    field,
+                    first,
+                    shape: inner,
+                }))
             }
-            (values, _) => values.serialize(out),
+            Values::Costs(costs) => costs[all].serialize(out),
+            Values::Next(next) => {
+                out.collect_seq(next[all].iter().map(|&it| field.site(it).map(place)))
+            }
+            Values::Nearest(ends) => {
+                out.collect_seq(ends[all].iter().map(|&end| (end != u32::MAX).then_some(end)))
+            }
         }
     }
 }

@@ -15,7 +15,6 @@ mod geotiff;
 mod json;
 #[cfg(feature = "save")]
 mod npy;
-#[cfg(feature = "save")]
 mod options;
 #[cfg(feature = "save")]
 mod save;
@@ -23,11 +22,11 @@ mod save;
 mod side;
 mod text;
 
-pub use json::write_json;
+pub use json::{write_json, write_json_with};
+pub use options::SaveOptions;
 #[cfg(feature = "save")]
 pub use {
     format::Kind,
-    options::SaveOptions,
     save::{check_output, check_output_with, save, save_with},
 };
 

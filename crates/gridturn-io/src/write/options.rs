@@ -14,6 +14,7 @@ use std::path::PathBuf;
 pub struct SaveOptions {
     pub(super) lonlat: bool,
     pub(super) bends: bool,
+    pub(super) poses: bool,
     pub(super) contours: Vec<f64>,
     pub(super) inputs: Vec<PathBuf>,
 }
@@ -32,6 +33,12 @@ impl SaveOptions {
     /// Gives a GeoJSON line only its ends and bends as vertices, and adds a point for each bend.
     pub fn bends(self, bends: bool) -> SaveOptions {
         SaveOptions { bends, ..self }
+    }
+
+    /// Gives each route as its [poses](crate::Map::poses): beside its cells in JSON, in their place
+    /// in CSV, and as the line in GeoJSON.
+    pub fn poses(self, poses: bool) -> SaveOptions {
+        SaveOptions { poses, ..self }
     }
 
     /// Lets a field or a corridor be saved as GeoJSON: the cells within each of these costs, as

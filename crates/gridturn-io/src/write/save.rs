@@ -6,7 +6,7 @@ use super::file::Target;
 use super::format::Format;
 use super::geojson::Plotter;
 use super::side::SideFiles;
-use super::{Kind, SaveOptions, asc, csv, npy, write_json};
+use super::{Kind, SaveOptions, asc, csv, npy, write_json_with};
 use crate::answer::Raster;
 #[cfg(feature = "draw")]
 use crate::draw::Scene;
@@ -66,7 +66,7 @@ pub fn check_output_with(
     let check = || {
         match Format::of(path, Some(kind), options)? {
             Format::GeoJson => drop(Plotter::new(map, options)?),
-            Format::Asc => asc::check(&World::of(map))?,
+            Format::Asc => asc::check(&World::of(map), map.grid().layers())?,
             _ => {}
         }
         Target::new(path, &inputs(map, options))?.probe()
@@ -89,8 +89,8 @@ fn write(path: &Path, map: &Map, answer: &Answer, options: &SaveOptions) -> Resu
     let mut notes = Vec::new();
     let mut side_files = None;
     match format {
-        Format::Json => target.write(|out| write_json(out, answer)),
-        Format::Csv => target.write(|out| csv::write(out, map, answer)),
+        Format::Json => target.write(|out| write_json_with(out, map, answer, options)),
+        Format::Csv => target.write(|out| csv::write(out, map, answer, options)),
         Format::GeoJson => {
             let plotter = Plotter::new(map, options)?;
             let collection = plotter.collection(answer)?;
@@ -99,7 +99,7 @@ fn write(path: &Path, map: &Map, answer: &Answer, options: &SaveOptions) -> Resu
         }
         Format::Npy => target.write(|out| npy::write(out, map.grid(), answer)),
         Format::Asc => {
-            asc::check(&world)?;
+            asc::check(&world, raster.layers)?;
             let wkt = world.wkt();
             notes.extend(world.note_of_loss().filter(|_| wkt.is_none()));
             side_files = Some(SideFiles::of_grid(path, &inputs, wkt.as_deref())?);

@@ -20,11 +20,11 @@ fn the_check_and_the_save_agree_on_formats() {
         (Kind::Map, Answer::map(), "svg png"),
         (Kind::Route, route(), "json csv geojson svg png"),
         (Kind::Routes, Answer::routes([None]), "json csv geojson svg png"),
-        (Kind::Count, Answer::count(1, None, None, None), "json csv geojson svg png"),
+        (Kind::Count, Answer::from(&count(1)), "json csv geojson svg png"),
         (Kind::Field, field(), "json csv npy asc tif TIFF svg png"),
         (Kind::LayeredField, layered(&costs), "json csv npy tif TIFF svg png"),
         (Kind::Corridor, corridor(), "json csv npy asc tif TIFF svg png"),
-        (Kind::Check, Answer::check(&CELLS, None, 0, []), "json svg png"),
+        (Kind::Check, Answer::check(&CELLS, &[], (None, 3, 0), []), "json svg png"),
     ];
     for (kind, answer, fitting) in cases {
         for extension in

@@ -1,6 +1,5 @@
 use std::io;
 
-use gridturn::Reason;
 use gridturn_io::write_json;
 use serde_json::{Value, json};
 
@@ -18,7 +17,7 @@ fn object(answer: &Answer) -> Value {
 fn a_route_has_all_its_parts() {
     let expected = json!({
         "format": 1, "cost": 4.5, "steps": 3, "turns": 2, "cost_of_steps": 3, "cost_of_turns": 1.5,
-        "reached": true, "from": [0, 0, "S"], "to": [1, 2], "via": [[0, 1]],
+        "reached": true, "ground_length": 3, "from": [0, 0, "S"], "to": [1, 2], "via": [[0, 1]],
         "cells": [[0, 0], [0, 1], [0, 2], [1, 2]], "bends": [[0, 2]],
         "actions": [
             {"action": "left", "degrees": 90}, {"action": "forward", "steps": 2},
@@ -48,13 +47,15 @@ fn numbers_read_back_the_same() {
 
 #[test]
 fn a_count_is_a_string() {
-    let big = "123456789012345678901234567890";
-    assert_eq!(object(&Answer::count(big, None, None, None)), json!({"format": 1, "count": big}));
+    let big = "25477612258980856902730428600";
+    assert_eq!(object(&Answer::from(&count(50))), json!({"format": 1, "count": big}));
+    let blocked = CountQuery::new().to((1, 0)).cheapest(true).modulus(Some(7));
+    let none = Router::new(grid(), Rules::default()).unwrap().count(&blocked).unwrap();
     assert_eq!(
-        object(&Answer::count(0, Some(7), Some(Reason::GoalBlocked), Some(Vec::new()))),
+        object(&Answer::from((&none, &[][..]))),
         json!({"format": 1, "count": "0", "modulus": 7, "reason": "goal-blocked", "samples": []})
     );
-    let sampled = object(&Answer::count(2, None, None, Some(vec![&CELLS[..2], &CELLS[3..]])));
+    let sampled = object(&Answer::from((&count(2), &[over(&CELLS[..2]), over(&CELLS[3..])][..])));
     assert_eq!(sampled["samples"], json!([[[0, 0], [0, 1]], [[1, 2]]]));
 }
 
@@ -68,13 +69,13 @@ fn a_corridor_has_a_cost_for_each_cell() {
 #[test]
 fn a_check_lists_its_violations() {
     let message = "a \"wall\"\n\\";
-    let fault = ("wall".into(), CELLS[1], 1, message.into());
+    let fault = ("wall".into(), CELLS[1].into(), 1, message.into());
     let expected = json!({
         "format": 1, "valid": false, "cost": null, "steps": 3, "turns": 1,
         "violations": [{"rule": "wall", "cell": [0, 1], "index": 1, "message": message}],
     });
-    assert_eq!(object(&Answer::check(&CELLS, None, 1, [fault])), expected);
-    assert_eq!(object(&Answer::check(&CELLS, Some(3.0), 1, []))["valid"], true);
+    assert_eq!(object(&Answer::check(&CELLS, &[], (None, 3, 1), [fault])), expected);
+    assert_eq!(object(&Answer::check(&CELLS, &[], (Some(3.0), 3, 1), []))["valid"], true);
 }
 
 #[test]
@@ -85,7 +86,6 @@ fn a_failure_to_write_is_reported() {
 
 #[test]
 fn data_that_makes_no_sense_is_refused() {
-    assert!(RouteData::new(&[], Vec::new(), 0.0, 0.0, 0.0).is_err());
     for shape in [&[6][..], &[2, 2], &[1, 1, 2, 3], &[usize::MAX, 3], &[]] {
         assert!(Answer::field(&COSTS, shape, &[]).is_err(), "{shape:?}");
     }

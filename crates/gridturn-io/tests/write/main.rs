@@ -13,10 +13,11 @@ mod vectors;
 mod zones;
 
 use std::fs;
+use std::sync::LazyLock;
 
 use desk::{Desk, dice};
-use gridturn::{Action, Cell, Grid, Heading};
-use gridturn_io::{Answer, Georef, Map, RouteData, save};
+use gridturn::{Cell, Count, CountQuery, Grid, Heading, Move, Route, Router, Rules};
+use gridturn_io::{Answer, Georef, Map, save};
 
 const INF: f64 = f64::INFINITY;
 
@@ -40,11 +41,23 @@ fn georef() -> Georef {
 
 const CELLS: [Cell; 4] = [Cell::new(0, 0), Cell::new(0, 1), Cell::new(0, 2), Cell::new(1, 2)];
 
+fn over(cells: &[Cell]) -> Route {
+    let moves = cells.windows(2).map(|pair| Move::between(pair[0].into(), pair[1].into()));
+    Route::new(&grid(), cells.iter().copied(), moves).unwrap()
+}
+
 fn route() -> Answer<'static> {
-    let actions = [Action::Left(90.0), Action::Forward(2), Action::Right(90.0), Action::Forward(1)];
-    let route = RouteData::new(&CELLS, actions.into(), 4.5, 3.0, 1.5).unwrap();
-    let route = route.with_ends((0, 0, Heading::S).into(), CELLS[3].into());
-    Answer::route(route.with_via(&CELLS[1..2]))
+    static ROUTE: LazyLock<Route> = LazyLock::new(|| {
+        let route = over(&CELLS).with_costs(4.5, 3.0, 1.5).with_via([CELLS[1]]);
+        route.with_end_headings(Some(Heading::S), None)
+    });
+    Answer::from(&*ROUTE)
+}
+
+/// The routes that go east and south over an open square.
+fn count(side: usize) -> Count {
+    let rules = Rules::default().with("headings", "E,S").unwrap();
+    Router::new(Grid::new(side, side).unwrap(), rules).unwrap().count(&CountQuery::new()).unwrap()
 }
 
 const COSTS: [f64; 6] = [3.0, 2.0, 1.0, INF, 0.1, 0.0];

@@ -294,20 +294,21 @@ fn odd_answers_are_drawn_too() {
     let all_walls = Map::new(grid().with_blocked(&[true; 6]).unwrap(), None);
     let plain = plain_map();
     let astray = [CELLS[0], Cell::new(usize::MAX, usize::MAX), CELLS[0]];
-    let fault = ("wall".into(), astray[1], 1, String::new());
+    let fault = ("wall".into(), astray[1].into(), 1, String::new());
     let extremes = [0.0, f64::MAX, f64::NAN, -1.0, 5e-324, f64::MIN];
+    let (stay, crowd) = ([over(&CELLS[..1])], vec![over(&CELLS); 500]);
     let cases = [
-        (&one_cell, Answer::route(RouteData::new(&CELLS[..1], Vec::new(), 0.0, 0.0, 0.0).unwrap())),
+        (&one_cell, Answer::from(&stay[0])),
         (&one_cell, Answer::field(&[0.0], &[1, 1], &[]).unwrap()),
-        (&one_cell, Answer::check(&astray, None, 0, [fault])),
-        (&one_cell, Answer::check(&[], None, 0, [])),
+        (&one_cell, Answer::check(&astray, &[Move::Link; 2], (None, 2, 0), [fault])),
+        (&one_cell, Answer::check(&CELLS[..0], &[], (None, 0, 0), [])),
         (&all_walls, Answer::field(&[INF; 6], &[2, 3], &[]).unwrap()),
         (&all_walls, Answer::field(&extremes, &[2, 3], &[]).unwrap()),
         (&plain, Answer::field(&extremes, &[2, 3], &[]).unwrap()),
-        (&plain, Answer::count("1".repeat(5000), None, None, Some(vec![&CELLS[..1], &[]]))),
+        (&plain, Answer::from((&count(200), &stay[..]))),
         (&plain, Answer::routes([None; 0])),
         (&plain, Answer::routes([None; 30])),
-        (&all_walls, Answer::count(9, None, None, Some(vec![&CELLS[..]; 500]))),
+        (&all_walls, Answer::from((&count(3), &crowd[..]))),
     ];
     for (map, answer) in cases {
         let svg = svg(map, &answer).unwrap();

@@ -12,7 +12,8 @@ fn a_route_is_a_table_of_cells() {
     assert_eq!(saved_text("csv", &plain_map(), &route()), "row,col\n0,0\n0,1\n0,2\n1,2\n");
     let placed = saved_text("csv", &placed_map(georef()), &route());
     assert!(placed.starts_with("row,col,x,y\n0,0,505,895\n0,1,515,895\n"), "{placed}");
-    let samples = Answer::count(2, None, None, Some(vec![&CELLS[..2], &CELLS[3..]]));
+    let samples = [over(&CELLS[..2]), over(&CELLS[3..])];
+    let samples = Answer::from((&count(2), &samples[..]));
     assert_eq!(saved_text("csv", &plain_map(), &samples), "sample,row,col\n0,0,0\n0,0,1\n1,1,2\n");
 }
 
@@ -76,15 +77,16 @@ fn longitude_and_latitude_need_no_crs() {
 
 #[test]
 fn a_route_of_one_cell_is_still_a_line() {
-    let stay = Answer::route(RouteData::new(&CELLS[..1], Vec::new(), 0.0, 0.0, 0.0).unwrap());
-    let feature = &geojson(&plain_map(), &stay)["features"][0];
+    let stay = over(&CELLS[..1]);
+    let feature = &geojson(&plain_map(), &Answer::from(&stay))["features"][0];
     assert_eq!(feature["geometry"]["coordinates"], json!([[0.5, 1.5], [0.5, 1.5]]));
     assert_eq!(feature["properties"]["length"], 0);
 }
 
 #[test]
 fn each_sample_is_a_feature() {
-    let samples = Answer::count(2, None, None, Some(vec![&CELLS[..], &CELLS[..2]]));
+    let samples = [over(&CELLS), over(&CELLS[..2])];
+    let samples = Answer::from((&count(2), &samples[..]));
     let features = &geojson(&plain_map(), &samples)["features"];
     assert_eq!(features[1]["properties"], json!({"sample": 1, "steps": 1, "length": 1}));
 }
