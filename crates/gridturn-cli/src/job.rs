@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use gridturn::{Grid, Reason, Router, Stats};
+use gridturn::{Reason, Router, Stats};
 use gridturn_io::{Answer, Coordinates, Kind, Map, SaveOptions};
 
 use crate::args::{Common, EndArgs, Ends, Files, MapFile, PrintArgs};
@@ -50,12 +50,14 @@ impl Job {
             args.map.budget(0),
             |path| gridturn_io::load(path, &options),
             |bytes, name| gridturn_io::read(bytes, name, &options),
-        )?;
+        )?
+        .with_rules(&rules);
         let read = map.notes().len();
         console::notes(map.notes());
         let map = args.zones.paint(map)?;
         console::notes(&map.notes()[read..]);
-        let budget = args.map.budget(bytes_held(map.grid()));
+        map.warning_on_scale(&rules).into_iter().for_each(console::warning);
+        let budget = args.map.budget(map.bytes_held());
         let router = Router::new(map.grid().clone(), rules)?.with_max_memory(budget);
         let named = [Some(file.path.as_path()), other, args.rules.rules.as_deref()];
         let inputs = named.into_iter().flatten().map(|path| input::file(path).to_owned()).collect();
@@ -146,10 +148,4 @@ impl Job {
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let started = Instant::now();
     (work(), started.elapsed())
-}
-
-/// A bit for each cell, and a float for each where there are weights.
-fn bytes_held(grid: &Grid) -> u64 {
-    let cells = grid.rows() as u64 * grid.cols() as u64;
-    cells / 8 + if grid.has_weights() { cells * 8 } else { 0 }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridturn::Cell;
+use gridturn::Site;
 
 const ZONE: &str = "zone";
 /// Purples, which land-cover palettes hardly use.
@@ -12,6 +12,7 @@ const ZONE_COLOURS: [[u8; 3]; 4] =
 /// A byte for each cell, and what each byte stands for. Copies share the bytes.
 #[derive(Clone, Debug)]
 pub struct Classes {
+    /// The rows and columns of a layer.
     pub(crate) shape: (usize, usize),
     pub(crate) of_cell: Arc<Vec<u8>>,
     /// Empty where the file has no palette.
@@ -21,7 +22,21 @@ pub struct Classes {
 }
 
 impl Classes {
-    /// Gives the cells of a zone a class of their own, unless all 256 are in use.
+    /// Those of several layers, if their bytes stand for the same keys. Each palette is its own
+    /// file's, so none is kept.
+    pub(crate) fn stack(layers: &[&Classes]) -> Option<Classes> {
+        let Classes { shape, keys, .. } = layers.first()?;
+        layers.iter().all(|layer| layer.keys == *keys).then(|| Classes {
+            shape: *shape,
+            of_cell: Arc::new(
+                layers.iter().map(|layer| &layer.of_cell[..]).collect::<Vec<_>>().concat(),
+            ),
+            colours: Vec::new(),
+            keys: keys.clone(),
+        })
+    }
+
+    /// Gives the cells of a zone a class of their own on every layer, unless all 256 are in use.
     pub(crate) fn paint(&mut self, zone: &[bool]) {
         let mut is_used = [false; 256];
         self.of_cell.iter().for_each(|&class| is_used[usize::from(class)] = true);
@@ -33,21 +48,21 @@ impl Classes {
             self.colours.resize(256, [0; 3]);
             self.colours[class] = ZONE_COLOURS[earlier % ZONE_COLOURS.len()];
         }
-        let cells = Arc::make_mut(&mut self.of_cell).iter_mut().zip(zone);
+        let cells = Arc::make_mut(&mut self.of_cell).iter_mut().zip(zone.iter().cycle());
         cells.filter(|(_, inside)| **inside).for_each(|(cell, _)| *cell = class as u8);
     }
 
-    fn of(&self, cell: Cell) -> Option<usize> {
+    fn of(&self, Site { layer, row, col }: Site) -> Option<usize> {
         let (rows, cols) = self.shape;
-        (cell.row < rows && cell.col < cols)
-            .then(|| self.of_cell[cell.row * cols + cell.col].into())
+        let sheet = self.of_cell.chunks(rows * cols).nth(layer)?;
+        (row < rows && col < cols).then(|| sheet[row * cols + col].into())
     }
 
-    pub(crate) fn colour(&self, cell: Cell) -> Option<[u8; 3]> {
+    pub(crate) fn colour(&self, cell: Site) -> Option<[u8; 3]> {
         self.colours.get(self.of(cell)?).copied()
     }
 
-    pub(crate) fn key(&self, cell: Cell) -> Option<&str> {
+    pub(crate) fn key(&self, cell: Site) -> Option<&str> {
         self.keys.get(self.of(cell)?)?.as_deref()
     }
 }

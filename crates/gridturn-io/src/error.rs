@@ -71,6 +71,14 @@ impl Error {
         Error { cause: self.cause.then(words), ..self }
     }
 
+    /// For a file that is read without the map's options, which its advice may name.
+    pub(crate) fn beyond_options(self) -> Error {
+        match self.kind == ErrorKind::Input && self.cause.has_advice() {
+            true => self.then(" (that is for the map and its layers, so mend this file itself)"),
+            false => self,
+        }
+    }
+
     pub(crate) fn os(error: io::Error) -> Error {
         Error::new(ErrorKind::Os(error.kind()), error)
     }
@@ -108,7 +116,10 @@ impl From<gridturn::Error> for Error {
                 kind,
                 message![error, " (", Advice::named("max-memory"), " sets the budget)"],
             ),
-            _ => Error::new(kind, error),
+            _ => {
+                let rule = error.rule().map_or(String::new(), |rule| format!("{rule}: "));
+                Error { line: error.line(), ..Error::new(kind, rule + &error.problem()) }
+            }
         }
     }
 }

@@ -22,9 +22,11 @@ mod crs;
 mod draw;
 mod error;
 mod georef;
+mod ground;
 mod map;
 mod memory;
 mod message;
+mod position;
 mod read;
 mod world;
 mod write;
@@ -39,9 +41,10 @@ pub use classes::Classes;
 pub use draw::svg;
 pub use error::{Error, ErrorKind};
 pub use georef::{GeoKeys, Georef};
-pub use map::{Coordinates, Map};
+pub use map::Map;
 pub use memory::available_memory;
 pub use message::Advice;
+pub use position::Coordinates;
 pub use read::{
     Cells, EndFile, Format, Legend, QueryFile, QueryLine, ReadOptions, RouteFile, Separator,
     Unknown, load, load_ends, load_queries, load_route, load_rules, read, read_ends, read_queries,

@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
-use gridturn::{Cell, Grid, Pose};
+use gridturn::{Cell, Grid, Heading, Measure, Rules, Site};
 
-use crate::error::{Error, Result};
-use crate::message::{Advice, Message, message};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::message::{Advice, Message};
 use crate::{Classes, Georef};
+
+/// What a grid holds for a link: both its ways, by either end, in trees that may be half empty.
+pub(crate) const LINK_BYTES: u64 = 400;
 
 /// A grid, its place in the world, and what there is to say about how it was read.
 #[derive(Clone, Debug)]
@@ -20,24 +24,27 @@ pub struct Map {
     pub(crate) sources: Vec<PathBuf>,
     /// As it was read with. It binds the map's queries, routes and pictures too.
     pub(crate) max_memory: Option<u64>,
-}
-
-/// How positions are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Coordinates {
-    /// `ROW,COL`, counted from 0 at the top left.
-    #[default]
-    Cells,
-    /// `X,Y` in the map's own units.
-    World,
+    /// Those that an angle may take.
+    pub(crate) headings: Vec<Heading>,
 }
 
 impl Map {
     /// A map that came from no file. The grid is kept as it is, its cell size included.
     pub fn new(grid: Grid, georef: Option<Georef>) -> Map {
         let (notes, messages, sources) = (Vec::new(), Vec::new(), Vec::new());
-        Map { grid, georef, classes: None, notes, messages, sources, max_memory: None }
+        let headings = Heading::ALL.to_vec();
+        Map { grid, georef, classes: None, notes, messages, sources, max_memory: None, headings }
+    }
+
+    /// Readies the map for use under some rules. An angle in a position then takes one of their
+    /// headings, and the notes leave out what the rules have seen to.
+    #[must_use]
+    pub fn with_rules(mut self, rules: &Rules) -> Map {
+        if let Some(note) = self.note_on_sides().filter(|_| rules.measure() == Measure::Ground) {
+            self.messages.retain(|other| !other.ends_with(&note));
+            self.notes = self.notes_worded(Advice::flag);
+        }
+        Map { headings: rules.headings().to_vec(), ..self }
     }
 
     /// The cells.
@@ -69,7 +76,7 @@ impl Map {
     /// The key of the legend that gave a cell its meaning, such as `11`, `~` or `other`. There is
     /// none where the legend did not cover the cell, or has more than 255 keys. A cell that a zone
     /// was painted over has the key `zone`.
-    pub fn legend_key(&self, cell: impl Into<Cell>) -> Option<&str> {
+    pub fn legend_key(&self, cell: impl Into<Site>) -> Option<&str> {
         self.classes.as_ref()?.key(cell.into())
     }
 
@@ -85,6 +92,13 @@ impl Map {
         Map { classes, ..self }
     }
 
+    /// The grid must have as many rows and columns as the one that it replaces.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_grid(self, grid: Grid) -> Map {
+        Map { grid, ..self }
+    }
+
     #[doc(hidden)]
     #[must_use]
     pub fn with_sources(self, sources: Vec<PathBuf>) -> Map {
@@ -96,70 +110,59 @@ impl Map {
         &self.sources
     }
 
-    /// The cell that holds X,Y. It is an error if that is off the map, or if the map has no
-    /// place in the world.
-    pub fn cell_at(&self, x: f64, y: f64) -> Result<Cell> {
-        let georef = self.world()?;
-        let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        georef.to_cell(x, y).filter(|cell| cell.row < rows && cell.col < cols).ok_or_else(|| {
-            let (left, top) = georef.point(0.0, 0.0);
-            let (right, bottom) = georef.point(rows as f64, cols as f64);
-            let [left, top, right, bottom] =
-                [left, top, right, bottom].map(|v| (v * 1e6).round() / 1e6);
-            Error::input(format!(
-                "{x},{y} is off the map, whose top-left corner is at {left},{top} and whose \
-                 bottom-right is at {right},{bottom}; the order is X,Y"
-            ))
-        })
+    /// About how many bytes of memory the map holds.
+    pub fn bytes_held(&self) -> u64 {
+        let grid = &self.grid;
+        // Layers lie on one sheet, each in whole tiles of eight rows with a gap below it.
+        let rows = (grid.layers() - 1) * (grid.rows() + 2).next_multiple_of(8) + grid.rows();
+        let (cells, by_heading) = (rows * grid.cols(), grid.weighted_headings().count());
+        let floats =
+            by_heading + usize::from(grid.has_weights()) + usize::from(grid.has_elevation());
+        let bits = 1 + by_heading + 2 * usize::from(grid.has_fences());
+        let markers = (grid.starts().len() + grid.goals().len()) * size_of::<Site>();
+        let classes = self.classes.as_ref().map_or(0, |classes| classes.of_cell.len());
+        (cells * floats * size_of::<f64>() + cells * bits / 8 + markers + classes) as u64
+            + LINK_BYTES * grid.links().count() as u64
     }
 
-    /// Reads `ROW,COL` or `X,Y`, with or without a `,HEADING` after it.
-    pub fn parse_pose(&self, text: &str, coordinates: Coordinates) -> Result<Pose> {
-        if coordinates == Coordinates::Cells {
-            return Ok(text.parse()?);
-        }
-        let mut parts = text.trim().trim_matches(['(', ')', '[', ']']).splitn(3, ',');
-        let mut number = || parts.next().and_then(|part| part.trim().parse().ok());
-        let (x, y) = number().zip(number()).ok_or_else(|| {
-            Error::input(message![
-                format_args!("{text:?} is not a position: with "),
-                Advice::named("world"),
-                ", write X,Y or X,Y,HEADING",
-            ])
-        })?;
-        Ok(Pose { cell: self.cell_at(x, y)?, heading: parts.next().map(str::parse).transpose()? })
-    }
-
-    pub(crate) fn world(&self) -> Result<&Georef> {
-        self.georef().ok_or_else(|| {
-            Error::input(message![
-                Advice::named("world"),
-                " needs a map that has coordinates: a ROS map, an ESRI ASCII grid or a GeoTIFF",
-            ])
-        })
+    /// What a file that goes with the map may take. What is free already leaves the map out.
+    pub(crate) fn budget(&self) -> Result<Budget> {
+        let budget = Budget::new(self.max_memory);
+        budget.take(self.max_memory.map_or(0, |_| self.bytes_held()), || true)?;
+        Ok(budget)
     }
 
     /// The red, green and blue of each cell, where the map's file has a palette.
     #[cfg_attr(not(feature = "draw"), allow(dead_code))]
     pub(crate) fn palette(&self) -> Option<impl Fn(Cell) -> [u8; 3] + Copy + '_> {
         let classes = self.classes.as_ref().filter(|classes| !classes.colours.is_empty())?;
-        Some(|cell| classes.colour(cell).unwrap_or_default())
+        Some(|cell: Cell| classes.colour(cell.into()).unwrap_or_default())
     }
 
     /// Puts the map in the world, where it has a place, which gives its cells their size.
-    pub(crate) fn placed(self, georef: Option<Georef>) -> Result<Map> {
+    #[doc(hidden)]
+    pub fn placed(self, georef: Option<Georef>) -> Result<Map> {
         let Some(place) = &georef else { return Ok(self) };
-        Ok(Map { grid: self.grid.with_cell_size(place.cell_size().0)?, georef, ..self })
+        Ok(Map { grid: place.scale(self.grid)?, georef, ..self })
     }
 
-    /// The same map with other cells, and with more to say.
-    pub(crate) fn repainted(mut self, grid: Grid, notes: Vec<Message>) -> Map {
-        let messages = [std::mem::take(&mut self.messages), notes].concat();
-        Map { grid, ..self }.with_notes(messages)
+    pub(crate) fn edited(
+        self,
+        edit: impl FnOnce(Grid) -> Result<Grid, gridturn::Error>,
+    ) -> Result<Map> {
+        Ok(Map { grid: edit(self.grid)?, ..self })
     }
 
-    pub(crate) fn with_notes(self, messages: Vec<Message>) -> Map {
-        let notes = messages.iter().map(|note| note.worded(Advice::flag)).collect();
-        Map { notes, messages, ..self }
+    pub(crate) fn add_notes(&mut self, messages: impl IntoIterator<Item = Message>) {
+        for note in messages {
+            self.notes.push(note.worded(Advice::flag));
+            self.messages.push(note);
+        }
+    }
+
+    /// Takes the notes and the sources of a file whose cells have become part of this map.
+    pub(crate) fn take_in(&mut self, part: Map) {
+        self.add_notes(part.messages);
+        self.sources.extend(part.sources);
     }
 }

@@ -14,7 +14,7 @@ use crate::read::Value;
 /// let text = error.worded(|advice| format!("{}={}", advice.option(), advice.value().unwrap()));
 /// assert!(text.contains("nodata=7"));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Advice {
     option: &'static str,
     value: Option<String>,
@@ -53,11 +53,16 @@ impl Advice {
     pub(crate) fn flag(&self) -> String {
         let Some(value) = &self.value else { return format!("--{}", self.option) };
         let joint = if value.starts_with('-') { '=' } else { ' ' };
-        let plain = |symbol: char| symbol.is_alphanumeric() || "-._/".contains(symbol);
-        match !value.is_empty() && value.chars().all(plain) {
-            true => format!("--{}{joint}{value}", self.option),
-            false => format!("--{}{joint}'{}'", self.option, value.replace('\'', r"'\''")),
-        }
+        format!("--{}{joint}{}", self.option, shell_word(value))
+    }
+}
+
+/// Quoted, where a shell would not take it for one word.
+pub(crate) fn shell_word(text: &str) -> String {
+    let plain = |symbol: char| symbol.is_alphanumeric() || "-._/".contains(symbol);
+    match !text.is_empty() && text.chars().all(plain) {
+        true => text.into(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
     }
 }
 
@@ -65,7 +70,7 @@ impl Advice {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Message(Vec<Part>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Part {
     Words(String),
     Advice(Advice),
@@ -75,6 +80,14 @@ impl Message {
     pub fn then(mut self, more: impl Into<Message>) -> Message {
         self.0.extend(more.into().0);
         self
+    }
+
+    pub fn ends_with(&self, end: &Message) -> bool {
+        self.0.ends_with(&end.0)
+    }
+
+    pub fn has_advice(&self) -> bool {
+        self.0.iter().any(|part| matches!(part, Part::Advice(_)))
     }
 
     pub fn worded(&self, spell: impl Fn(&Advice) -> String) -> String {

@@ -1,8 +1,11 @@
 //! The flags that say how to read the map.
 
+use std::path::PathBuf;
+
 use bytesize::ByteSize;
 use clap::Args;
 use clap::builder::TypedValueParser;
+use gridturn::Heading;
 use gridturn_io::{Cells, Coordinates, Format, Legend, ReadOptions, Separator, Unknown};
 
 use super::Names;
@@ -12,12 +15,12 @@ use super::Names;
 pub struct MapArgs {
     /// Read the map as this format, whatever it looks like
     #[arg(long, value_name = "NAME")]
-    #[arg(value_parser = Names(vec!["text", "list", "movingai", "npy", "png", "pgm", "ros", "asc", "geotiff", "bmp", "tiled"])
+    #[arg(value_parser = Names(vec!["text", "list", "movingai", "npy", "png", "pgm", "ros", "asc", "geotiff", "bmp", "tiled", "maze"])
         .try_map(|name| name.parse::<Format>()))]
     format: Option<Format>,
-    /// Read numbers and grey levels as classes (0 open, 1 wall, 2 no turning), as weights, or as a ROS map's occupancy
+    /// Read numbers and grey levels as classes (0 open, 1 wall, 2 no turning), as weights, as a ROS map's occupancy, or as heights
     #[arg(long, value_name = "KIND")]
-    #[arg(value_parser = Names(vec!["classes", "weights", "occupancy"]).try_map(|name| name.parse::<Cells>()))]
+    #[arg(value_parser = Names(vec!["classes", "weights", "occupancy", "elevation"]).try_map(|name| name.parse::<Cells>()))]
     cells: Option<Cells>,
     /// Give symbols or values a meaning, as in 0=wall,1=open or 11=100,23=wall,other=1
     #[arg(long, value_name = "MEANINGS", allow_hyphen_values = true)]
@@ -49,6 +52,24 @@ pub struct MapArgs {
     /// Make walls only of the tiles for which this property is true (default: of every tile)
     #[arg(long, value_name = "NAME")]
     wall_property: Option<String>,
+    /// Add this map as a layer above the others; may be repeated
+    #[arg(long, value_name = "FILE")]
+    layer: Vec<PathBuf>,
+    /// Join cells by the links in a CSV: from_row,from_col,to_row,to_col,cost and perhaps from_layer,to_layer,one_way
+    #[arg(long, value_name = "FILE")]
+    links: Vec<PathBuf>,
+    /// Take the height of each cell from this file
+    #[arg(long, value_name = "FILE")]
+    elevation: Option<PathBuf>,
+    /// Take a factor on the steps with one heading from a file, as in E=wind.txt; may be repeated
+    #[arg(long, value_name = "HEADING=FILE", value_parser = heading_file)]
+    heading_weights: Vec<(Heading, PathBuf)>,
+    /// The side of a cell on the ground, for a map without coordinates (default: 1)
+    #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true)]
+    cell_size: Option<f64>,
+    /// The distance on the ground between two layers (default: one cell)
+    #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true)]
+    layer_height: Option<f64>,
     /// Read every position as X,Y in the map's own units
     #[arg(long)]
     world: bool,
@@ -80,8 +101,23 @@ impl MapArgs {
         let options = self.band.into_iter().fold(options, ReadOptions::band);
         let options = self.tile_layer.iter().fold(options, ReadOptions::tile_layer);
         let options = self.wall_property.iter().fold(options, ReadOptions::wall_property);
+        let options = self.layer.iter().fold(options, ReadOptions::layer);
+        let options = self.links.iter().fold(options, ReadOptions::links);
+        let options = self.elevation.iter().fold(options, ReadOptions::elevation);
+        let options = self.cell_size.into_iter().fold(options, ReadOptions::cell_size);
+        let options = self.layer_height.into_iter().fold(options, ReadOptions::layer_height);
+        let weigh = |options: ReadOptions, (heading, path): &(Heading, PathBuf)| {
+            options.heading_weights(*heading, path)
+        };
+        let options = self.heading_weights.iter().fold(options, weigh);
         self.separator.into_iter().fold(options, ReadOptions::separator)
     }
+}
+
+fn heading_file(text: &str) -> Result<(Heading, PathBuf), String> {
+    let parts = text.split_once('=').filter(|(_, path)| !path.is_empty());
+    let (heading, path) = parts.ok_or("write HEADING=FILE, as in E=wind.txt")?;
+    Ok((heading.parse().map_err(|error: gridturn::Error| error.to_string())?, path.into()))
 }
 
 fn size(text: &str) -> Result<u64, &'static str> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridturn::{Cell, Grid, Heading};
+use gridturn::{Cell, Grid, Heading, Site};
 
 use super::mask::Mask;
 use super::meaning::{Meanings, Terrain};
@@ -10,6 +10,15 @@ use super::value::Value;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::{Classes, Map};
+
+/// What a file holds that its grid does not.
+#[derive(Default)]
+pub(super) struct Found {
+    /// The cells that the legend calls `end`. The other of the two may be in another layer's file.
+    pub ends: Vec<Site>,
+    /// Each cell's number, with infinity for a wall, where the options want no more than those.
+    pub numbers: Vec<f64>,
+}
 
 /// A grid in the making: a byte for each cell, and a weight for each only once one has come.
 ///
@@ -20,22 +29,25 @@ pub(super) struct Canvas<'a> {
     common: Vec<Option<Terrain>>,
     budget: &'a Budget,
     hidden: Mask,
-    layers: Vec<Layer>,
+    kinds: Vec<Kind>,
     weights: Vec<f64>,
     flows: Vec<Heading>,
     no_turn: bool,
     starts: Vec<Cell>,
     goals: Vec<Cell>,
-    /// How many cells the legend has made an `end`.
-    ends: usize,
+    ends: Vec<Cell>,
     classes: Option<Classifier>,
     expected: usize,
+    /// The rows so far, of all layers.
     rows: usize,
     cols: usize,
+    /// The layers that have been ended, and the rows in each.
+    layers: usize,
+    layer_rows: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Layer {
+enum Kind {
     Open,
     Wall,
     NoTurn,
@@ -73,16 +85,18 @@ impl<'a> Canvas<'a> {
             meanings,
             budget,
             hidden: Mask::default(),
-            layers: Vec::new(),
+            kinds: Vec::new(),
             weights: Vec::new(),
             flows: Vec::new(),
             no_turn: false,
             starts: Vec::new(),
             goals: Vec::new(),
-            ends: 0,
+            ends: Vec::new(),
             expected: 0,
             rows: 0,
             cols: 0,
+            layers: 0,
+            layer_rows: 0,
         }
     }
 
@@ -101,11 +115,20 @@ impl<'a> Canvas<'a> {
     }
 
     /// Takes the size that a file claims, to refuse at once what could never fit.
-    pub fn expecting(mut self, rows: usize, cols: usize) -> Result<Canvas<'a>> {
-        self.expected = rows.saturating_mul(cols);
+    pub fn expecting(self, rows: usize, cols: usize) -> Result<Canvas<'a>> {
+        self.expecting_layers(1, rows, cols)
+    }
+
+    pub fn expecting_layers(
+        mut self,
+        layers: usize,
+        rows: usize,
+        cols: usize,
+    ) -> Result<Canvas<'a>> {
+        self.expected = layers.saturating_mul(rows).saturating_mul(cols);
         if self.expected == 0 || self.expected >= u32::MAX as usize {
             // The library refuses such a size before it allocates, and words its own limits.
-            Grid::new(rows, cols)?;
+            Grid::layered(layers, rows, cols)?;
         }
         let (cells, planes) = (self.expected as u64, 1 + u64::from(self.classes.is_some()));
         self.budget.admit(planes * cells + cells / 4)?;
@@ -120,28 +143,28 @@ impl<'a> Canvas<'a> {
             Value::Symbol(symbol) => 256 + symbol as usize,
         };
         let terrain = match self.common.get(place).copied().flatten() {
-            _ if self.hidden.hides(self.layers.len()) => Terrain::Wall,
+            _ if self.hidden.hides(self.kinds.len()) => Terrain::Wall,
             Some(terrain) => terrain,
             None => self.meanings.of(value).map_err(|cause| self.here(cause))?,
         };
-        if self.layers.len() == self.layers.capacity() {
+        if self.kinds.len() == self.kinds.capacity() {
             self.grow()?;
         }
         if let Some(classes) = &mut self.classes {
             let class = classes.common.get(place).copied();
             classes.of_cell.push(class.unwrap_or_else(|| key_class(&self.meanings, value)));
         }
-        let layer = match terrain {
-            Terrain::Open => Layer::Open,
-            Terrain::Wall => Layer::Wall,
+        let kind = match terrain {
+            Terrain::Open => Kind::Open,
+            Terrain::Wall => Kind::Wall,
             Terrain::Weight(weight) => {
                 self.weigh_up_to_here()?;
                 self.weights.push(weight);
-                Layer::Open
+                Kind::Open
             }
             _ => self.note_special(terrain)?,
         };
-        self.layers.push(layer);
+        self.kinds.push(kind);
         Ok(())
     }
 
@@ -159,12 +182,12 @@ impl<'a> Canvas<'a> {
             self.push(Value::Number(number))?;
             if self.weights.len() > had && self.hidden.is_empty() && self.classes.is_none() {
                 // The weights that follow a weight go in at once, as far as there is room.
-                let room = numbers.len().min(self.layers.capacity() - self.layers.len());
+                let room = numbers.len().min(self.kinds.capacity() - self.kinds.len());
                 let run;
                 (run, numbers) = numbers.split_at(self.meanings.leading_weights(&numbers[..room]));
                 // `abs` takes the sign off -0.
                 self.weights.extend(run.iter().map(|weight| weight.abs()));
-                self.layers.resize(self.weights.len(), Layer::Open);
+                self.kinds.resize(self.weights.len(), Kind::Open);
             }
         }
         if self.cell().col == cols { self.end_row() } else { Ok(()) }
@@ -176,37 +199,70 @@ impl<'a> Canvas<'a> {
         if self.rows > 0 && len != self.cols {
             return Err(Error::input(format!(
                 "the rows differ in length: row {} has {len}, and those above it have {} cells",
-                self.rows, self.cols
+                self.rows - self.layers * self.layer_rows,
+                self.cols
             )));
         }
         (self.rows, self.cols) = (self.rows + 1, len);
         Ok(())
     }
 
-    /// The cell that the next value fills.
+    /// The first layer sets the height. A flat map need not call this.
+    pub fn end_layer(&mut self) -> Result<()> {
+        let rows = self.rows - self.layers * self.layer_rows;
+        if rows == 0 || self.layers > 0 && rows != self.layer_rows {
+            return Err(Error::input(match rows {
+                0 => format!("layer {} has no rows", self.layers),
+                _ => format!(
+                    "the layers differ in size: layer {} has {rows}, and those before it have {} rows",
+                    self.layers, self.layer_rows
+                ),
+            }));
+        }
+        (self.layers, self.layer_rows) = (self.layers + 1, rows);
+        Ok(())
+    }
+
+    pub fn budget(&self) -> &'a Budget {
+        self.budget
+    }
+
+    /// The cell that the next value fills, as if the layers lay one below another.
     pub fn cell(&self) -> Cell {
-        Cell::new(self.rows, self.layers.len() - self.rows * self.cols)
+        Cell::new(self.rows, self.kinds.len() - self.rows * self.cols)
     }
 
     /// Says which cell an error is about.
     #[cold]
     pub fn here(&self, cause: Error) -> Error {
-        cause.after(format_args!("cell {}: ", self.cell()))
+        let Cell { row, col } = self.cell();
+        let site = Site::new(self.layers, row - self.layers * self.layer_rows, col);
+        cause.after(format_args!("cell {site}: "))
     }
 
     pub fn is_all_walls(&self) -> bool {
-        self.layers.iter().all(|layer| *layer == Layer::Wall)
+        self.kinds.iter().all(|kind| *kind == Kind::Wall)
     }
 
-    pub fn finish(mut self) -> Result<Map> {
-        if !matches!(self.ends, 0 | 2) {
-            return Err(Error::input(format!(
-                "the legend's end must mark two cells, the start and the goal, but it marks {}",
-                self.ends
-            )));
+    pub fn finish(mut self, found: &mut Found) -> Result<Map> {
+        if self.layers == 0 {
+            (self.layers, self.layer_rows) = (1, self.rows);
+        }
+        found.ends = self.sites(&self.ends).collect();
+        if self.meanings.numbers_only() {
+            self.weigh_up_to_here()?;
+            found.numbers = std::mem::take(&mut self.weights);
+            let cells = found.numbers.iter_mut().zip(&self.kinds);
+            cells.filter(|(_, kind)| **kind == Kind::Wall).for_each(|(it, _)| *it = f64::INFINITY);
         }
         let classes = self.classes.take().map(|classes| self.named(classes));
         Ok(Map::new(self.into_grid()?, None).with_classes(classes))
+    }
+
+    fn sites(&self, cells: &[Cell]) -> impl Iterator<Item = Site> {
+        cells
+            .iter()
+            .map(|cell| Site::new(cell.row / self.layer_rows, cell.row % self.layer_rows, cell.col))
     }
 
     fn named(&self, Classifier { of_cell, colours, .. }: Classifier) -> Classes {
@@ -217,40 +273,45 @@ impl<'a> Canvas<'a> {
             true => names.iter().cloned().map(Some).collect(),
             false => (0..=u8::MAX).map(of_colour).collect(),
         };
-        Classes { shape: (self.rows, self.cols), of_cell: Arc::new(of_cell), colours, keys }
+        Classes { shape: (self.layer_rows, self.cols), of_cell: Arc::new(of_cell), colours, keys }
     }
 
     fn into_grid(mut self) -> Result<Grid> {
-        // The grid keeps a bit a cell for each layer, and needs one more while it adds one.
+        // The grid keeps a bit a cell for each kind of cell, and needs one more while it adds one.
         let planes = 2 + self.flows.len() + usize::from(self.no_turn);
-        self.budget.rest().claim((planes * self.rows * (self.cols / 8 + 24)) as u64)?;
-        let mut grid = Grid::new(self.rows, self.cols)?.with_markers(&self.starts, &self.goals)?;
+        // It lays out layers in whole tiles of eight rows, with a gap between them.
+        let rows = self.layers.saturating_sub(1) * (self.layer_rows + 2).next_multiple_of(8)
+            + self.layer_rows;
+        let copied = if self.layers > 1 && !self.weights.is_empty() { 8 * self.cols } else { 0 };
+        self.budget.rest().claim((rows * (planes * (self.cols / 8 + 24) + copied)) as u64)?;
+        let mut grid = Grid::layered(self.layers, self.layer_rows, self.cols)?
+            .with_marked_sites(self.sites(&self.starts), self.sites(&self.goals))?;
         if !self.weights.is_empty() {
             self.weigh_up_to_here()?;
             grid = grid.with_weights(std::mem::take(&mut self.weights))?;
         }
         let mut mask = Vec::new();
         if self.no_turn {
-            grid = grid.with_no_turn(self.mask(Layer::NoTurn, &mut mask)?)?;
+            grid = grid.with_no_turn(self.mask(Kind::NoTurn, &mut mask)?)?;
         }
         for &flow in &self.flows {
-            grid = grid.with_one_way(flow, self.mask(Layer::OneWay(flow), &mut mask)?)?;
+            grid = grid.with_one_way(flow, self.mask(Kind::OneWay(flow), &mut mask)?)?;
         }
         // Both are a byte wide, so `collect` reuses the allocation.
-        let walls: Vec<bool> = self.layers.into_iter().map(|layer| layer == Layer::Wall).collect();
+        let walls: Vec<bool> = self.kinds.into_iter().map(|kind| kind == Kind::Wall).collect();
         Ok(grid.with_blocked(&walls)?)
     }
 
-    fn mask<'m>(&self, wanted: Layer, mask: &'m mut Vec<bool>) -> Result<&'m [bool]> {
+    fn mask<'m>(&self, wanted: Kind, mask: &'m mut Vec<bool>) -> Result<&'m [bool]> {
         mask.clear();
-        self.budget.reserve(mask, self.layers.len())?;
-        mask.extend(self.layers.iter().map(|layer| *layer == wanted));
+        self.budget.reserve(mask, self.kinds.len())?;
+        mask.extend(self.kinds.iter().map(|kind| *kind == wanted));
         Ok(mask)
     }
 
     #[cold]
     fn grow(&mut self) -> Result<()> {
-        let len = self.layers.len();
+        let len = self.kinds.len();
         let room = match len < self.expected {
             true => (2 * len + 64).min(self.expected),
             false => len + len / 4 + 64,
@@ -258,49 +319,42 @@ impl<'a> Canvas<'a> {
         if let Some(classes) = &mut self.classes {
             self.budget.reserve(&mut classes.of_cell, room)?;
         }
-        self.budget.reserve(&mut self.layers, room)
+        self.budget.reserve(&mut self.kinds, room)
     }
 
-    /// Gives weight 1 to the cells that have none yet, and makes as much room as the layers have.
+    /// Gives weight 1 to the cells that have none yet, and makes as much room as the kinds have.
     #[inline]
     fn weigh_up_to_here(&mut self) -> Result<()> {
-        if self.weights.capacity() < self.layers.capacity() {
+        if self.weights.capacity() < self.kinds.capacity() {
             let to_come = self.expected.saturating_sub(self.weights.capacity()) as u64;
             self.budget.admit(to_come * size_of::<f64>() as u64)?;
-            self.budget.reserve(&mut self.weights, self.layers.capacity())?;
+            self.budget.reserve(&mut self.weights, self.kinds.capacity())?;
         }
-        if self.weights.len() < self.layers.len() {
-            self.weights.resize(self.layers.len(), 1.0);
+        if self.weights.len() < self.kinds.len() {
+            self.weights.resize(self.kinds.len(), 1.0);
         }
         Ok(())
     }
 
-    fn note_special(&mut self, terrain: Terrain) -> Result<Layer> {
+    fn note_special(&mut self, terrain: Terrain) -> Result<Kind> {
         let cell = self.cell();
         match terrain {
             Terrain::NoTurn => {
                 self.no_turn = true;
-                return Ok(Layer::NoTurn);
+                return Ok(Kind::NoTurn);
             }
             Terrain::OneWay(flow) => {
                 if !self.flows.contains(&flow) {
                     self.flows.push(flow);
                 }
-                return Ok(Layer::OneWay(flow));
+                return Ok(Kind::OneWay(flow));
             }
-            Terrain::End => {
-                self.ends += 1;
-                return match self.ends {
-                    1 => self.note_special(Terrain::Start),
-                    2 => self.note_special(Terrain::Goal),
-                    _ => Ok(Layer::Open),
-                };
-            }
+            Terrain::End => self.budget.push(&mut self.ends, cell)?,
             Terrain::Start => self.budget.push(&mut self.starts, cell)?,
             _ => self.budget.push(&mut self.goals, cell)?,
         }
         // The grid will make its own copy of the markers.
-        self.budget.take(size_of::<Cell>() as u64, || true)?;
-        Ok(Layer::Open)
+        self.budget.take(size_of::<Site>() as u64, || true)?;
+        Ok(Kind::Open)
     }
 }

@@ -20,6 +20,7 @@ pub(super) enum Terrain {
     Goal,
     /// A start the first time, and a goal the second.
     End,
+    /// Or a height.
     Weight(f64),
 }
 
@@ -28,6 +29,8 @@ pub(super) enum Terrain {
 pub(super) enum Convention {
     /// Our own symbols, and numbers as classes.
     Plain,
+    /// The same, and a blank is open.
+    Maze,
     MovingAi,
     /// The ids of tiles, with 0 for none.
     Tiled,
@@ -69,6 +72,7 @@ struct Listed {
 pub(super) struct Meanings {
     convention: Convention,
     cells: Cells,
+    numbers_only: bool,
     /// The legend's keys, and then other ways in which the file may hold them.
     listed: Vec<Listed>,
     keys: usize,
@@ -85,13 +89,16 @@ impl Meanings {
     pub fn new(convention: Convention, options: &ReadOptions) -> Meanings {
         let usual = if convention == Convention::Raster { Cells::Weights } else { Cells::Classes };
         let listed = |(key, &(value, terrain))| Listed { value, terrain, key };
+        let is_bare = matches!(convention, Convention::Plain | Convention::Maze);
+        let spare = options.spare_nodata.iter().filter(|_| is_bare);
         Meanings {
             convention,
+            numbers_only: options.numbers_only || options.cells == Some(Cells::Elevation),
             cells: options.cells.unwrap_or(usual),
             wall_tiles: None,
             listed: options.legend.entries.iter().enumerate().map(listed).collect(),
             keys: options.legend.entries.len(),
-            nodata: options.nodata.clone(),
+            nodata: options.nodata.iter().chain(spare).copied().collect(),
             precision: Precision::Exact,
             other: options.legend.other,
             unknown: if options.unknown == Unknown::Open { Terrain::Open } else { Terrain::Wall },
@@ -153,6 +160,11 @@ impl Meanings {
         numbers.iter().take_while(is_weight).count()
     }
 
+    /// Whether the numbers are wanted as they are, and not as the weights of a grid.
+    pub fn numbers_only(&self) -> bool {
+        self.numbers_only
+    }
+
     pub fn knows(&self, value: Value) -> bool {
         self.find(value).is_some()
     }
@@ -164,6 +176,12 @@ impl Meanings {
 
     #[inline]
     pub fn find(&self, value: Value) -> Option<Terrain> {
+        let has_height = |terrain: &Terrain| matches!(terrain, Terrain::Wall | Terrain::Weight(_));
+        self.look_up(value).filter(|terrain| !self.heights() || has_height(terrain))
+    }
+
+    #[inline]
+    fn look_up(&self, value: Value) -> Option<Terrain> {
         if let Some(listed) = self.entry(value) {
             return Some(listed.terrain);
         }
@@ -174,14 +192,21 @@ impl Meanings {
             (Value::Symbol(UNREADABLE), _) => None,
             (_, Some(Other::Is(terrain))) => Some(terrain),
             (Value::Symbol(symbol), _) => self.symbol(symbol),
+            (Value::Number(number), _) if self.heights() => Some(Terrain::Weight(number)),
             (Value::Number(number), Some(Other::Keep)) => weight(number),
             (Value::Number(number), None) => self.number(number),
         }
     }
 
+    /// Whether each number stands for itself, as a weight or a height.
     #[inline]
     fn weights(&self) -> bool {
-        self.cells == Cells::Weights
+        self.cells == Cells::Weights || self.heights()
+    }
+
+    #[inline]
+    fn heights(&self) -> bool {
+        self.cells == Cells::Elevation
     }
 
     #[inline]
@@ -197,6 +222,7 @@ impl Meanings {
             (Value::Number(number), Convention::Ros { .. }) if number.is_nan() => {
                 Some(self.unknown)
             }
+            (Value::Symbol(' '), Convention::Maze) => Some(Terrain::Open),
             _ => None,
         }
     }
@@ -213,6 +239,7 @@ impl Meanings {
             (Value::Number(number), Convention::Raster | Convention::Image { .. }) => {
                 !number.is_finite()
             }
+            (Value::Number(number), _) if self.heights() => !number.is_finite(),
             (Value::Number(number), _) => self.weights() && number == f64::INFINITY,
             (Value::Symbol(symbol), _) => self.weights() && symbol == '#',
         }
@@ -222,15 +249,15 @@ impl Meanings {
         Some(match (self.convention, symbol) {
             (Convention::MovingAi, '.' | 'G' | 'S' | 'E') => Terrain::Open,
             (Convention::MovingAi, '@' | 'O' | 'T' | 'W') => Terrain::Wall,
-            (Convention::Plain, '.') => Terrain::Open,
-            (Convention::Plain, '#') => Terrain::Wall,
-            (Convention::Plain, '+') => Terrain::NoTurn,
-            (Convention::Plain, '>') => Terrain::OneWay(Heading::E),
-            (Convention::Plain, 'v') => Terrain::OneWay(Heading::S),
-            (Convention::Plain, '<') => Terrain::OneWay(Heading::W),
-            (Convention::Plain, '^') => Terrain::OneWay(Heading::N),
-            (Convention::Plain, 'S') => Terrain::Start,
-            (Convention::Plain, 'E' | 'G') => Terrain::Goal,
+            (Convention::Plain | Convention::Maze, '.') => Terrain::Open,
+            (Convention::Plain | Convention::Maze, '#') => Terrain::Wall,
+            (Convention::Plain | Convention::Maze, '+') => Terrain::NoTurn,
+            (Convention::Plain | Convention::Maze, '>') => Terrain::OneWay(Heading::E),
+            (Convention::Plain | Convention::Maze, 'v') => Terrain::OneWay(Heading::S),
+            (Convention::Plain | Convention::Maze, '<') => Terrain::OneWay(Heading::W),
+            (Convention::Plain | Convention::Maze, '^') => Terrain::OneWay(Heading::N),
+            (Convention::Plain | Convention::Maze, 'S') => Terrain::Start,
+            (Convention::Plain | Convention::Maze, 'E' | 'G') => Terrain::Goal,
             _ => return None,
         })
     }
@@ -278,10 +305,13 @@ impl Meanings {
         let legend = |meaning| Advice::text("legend", format!("{value}={meaning}"));
         Error::input(match value {
             Value::Symbol(UNREADABLE) => "this symbol is not UTF-8; save the file as UTF-8".into(),
+            _ if self.heights() => {
+                message![value, " gives no height; a cell holds a number, or # for a wall"]
+            }
             Value::Symbol(symbol) => {
                 let usual = match self.convention {
                     Convention::MovingAi => ". G S E open; @ O T W walls",
-                    Convention::Plain => {
+                    Convention::Plain | Convention::Maze => {
                         ". open, # wall, + no turning, > v < ^ one-way, S start, E or G goal"
                     }
                     _ => "this format holds numbers",

@@ -2,6 +2,7 @@
 //!
 //! `detect` tells a map's format. The format's decoder, in `text`, `raster` or `tiled`, only finds
 //! values and hands them to a `Canvas`, where `meaning` alone decides what each stands for.
+//! `parts` then adds what other files hold: layers, heights, weights by heading and links.
 
 // The formats share their helpers, so a build that leaves some out has a few to spare.
 #![cfg_attr(not(all(feature = "geotiff", feature = "npy", feature = "ros")), allow(dead_code))]
@@ -10,11 +11,13 @@ mod canvas;
 mod companions;
 mod detect;
 mod encoding;
+mod fit;
 mod geo_keys;
 mod legend;
 mod mask;
 mod meaning;
 mod options;
+mod parts;
 mod raster;
 mod records;
 mod spelling;
@@ -27,6 +30,7 @@ mod zstd;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use canvas::Found;
 use gridturn::Rules;
 pub use legend::Legend;
 pub use options::{Cells, Format, ReadOptions, Separator, Unknown};
@@ -34,19 +38,19 @@ pub use records::{EndFile, load_ends, read_ends};
 pub(crate) use records::{Figure, Vectors, geojson_text};
 pub use records::{QueryFile, QueryLine, RouteFile};
 pub use records::{load_queries, load_route, read_queries, read_route};
+pub(crate) use spelling::quoted;
 pub(crate) use value::Value;
 
 use crate::Map;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Advice, Message, message};
 
 /// Reads the map in a file, and any file that belongs with it.
 pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
     let path = path.as_ref();
     let budget = Budget::new(options.max_memory);
-    let bytes = budget.read_file(path)?;
-    read_map(&bytes, &path.display().to_string(), Some(path), options, &budget)
+    parts::assemble(load_piece(path, options, &budget)?, options, &budget)
 }
 
 /// Reads a map that is already in memory. `name` stands for the file in errors and notes.
@@ -66,14 +70,15 @@ pub fn load_rules(path: impl AsRef<Path>, base: Rules) -> Result<Rules> {
 pub fn read_rules(bytes: &[u8], name: &str, base: Rules) -> Result<Rules> {
     let text =
         encoding::plain_text(bytes, &Budget::new(None)).map_err(|error| error.in_file(name))?;
-    base.with_toml(&text).map_err(|error| {
-        // The library has no files, and puts the line in its text.
-        let text = error.to_string();
-        let parts = text.strip_prefix("line ").and_then(|rest| rest.split_once(": "));
-        let placed =
-            parts.and_then(|(line, cause)| Some(Error::input(cause).at_line(line.parse().ok()?)));
-        placed.unwrap_or_else(|| error.into()).in_file(name)
-    })
+    base.with_toml(&text).map_err(|error| Error::from(error).in_file(name))
+}
+
+/// What one file holds.
+struct Piece {
+    name: String,
+    format: Format,
+    map: Map,
+    found: Found,
 }
 
 /// What a decoder works with, and where it leaves its remarks.
@@ -84,6 +89,7 @@ struct Context<'a> {
     notes: Notes<'a>,
     /// Files that were read beside the one at `path`.
     companions: Vec<PathBuf>,
+    found: Found,
 }
 
 /// Remarks for the user about one file.
@@ -117,26 +123,44 @@ pub(crate) fn read_map(
     options: &ReadOptions,
     budget: &Budget,
 ) -> Result<Map> {
-    let mut context =
-        Context { options, budget, path, notes: Notes::new(name), companions: Vec::new() };
-    let map = decode(bytes, &mut context).map_err(|error| error.in_file(name))?;
-    note_odd_cells(&map, &mut context.notes);
-    let mut map = map.with_notes(context.notes.list);
-    map.max_memory = options.max_memory;
-    map.sources = path.map(PathBuf::from).into_iter().chain(context.companions).collect();
-    Ok(map)
+    parts::assemble(read_piece(bytes, name, path, options, budget)?, options, budget)
 }
 
-fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
-    let format = match context.options.format {
-        Some(format) => format,
-        None => detect::format(bytes, context)?,
-    };
+/// Only what the piece holds stays on the budget.
+fn load_piece(path: &Path, options: &ReadOptions, budget: &Budget) -> Result<Piece> {
+    let reading = budget.rest();
+    let (bytes, name) = (reading.read_file(path)?, path.display().to_string());
+    let piece = read_piece(&bytes, &name, Some(path), options, &reading)?;
+    let held = piece.map.bytes_held() + size_of_val(&piece.found.numbers[..]) as u64;
+    budget.take(held, || true).map_err(|error| error.in_file(name))?;
+    Ok(piece)
+}
+
+fn read_piece(
+    bytes: &[u8],
+    name: &str,
+    path: Option<&Path>,
+    options: &ReadOptions,
+    budget: &Budget,
+) -> Result<Piece> {
+    let (notes, companions, found) = (Notes::new(name), Vec::new(), Found::default());
+    let mut context = Context { options, budget, path, notes, companions, found };
+    let format = options.format.map_or_else(|| detect::format(bytes, &context), Ok);
+    let format = format.map_err(|error| error.in_file(name))?;
+    let mut map = decode(bytes, format, &mut context).map_err(|error| error.in_file(name))?;
+    map.add_notes(context.notes.list);
+    map.max_memory = options.max_memory;
+    map.sources = path.map(PathBuf::from).into_iter().chain(context.companions).collect();
+    Ok(Piece { name: name.into(), format, map, found: context.found })
+}
+
+fn decode(bytes: &[u8], format: Format, context: &mut Context) -> Result<Map> {
     refuse_idle_options(format, context.options)?;
     let budget = context.budget;
     let text = || encoding::plain_text(bytes, budget);
     match format {
-        Format::Text => text::table::decode(&text()?, context),
+        Format::Text => table_or_maze(&text()?, context),
+        Format::Maze => text::maze::decode(&text()?, context),
         Format::List => text::list::decode(&text()?, context),
         Format::MovingAi => text::movingai::decode(&text()?, context),
         Format::Asc => text::asc::decode(&text()?, context),
@@ -154,12 +178,32 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
     }
 }
 
+/// A maze's posts are symbols of a table too, so a text is a maze only where it can be no table.
+fn table_or_maze(text: &str, context: &mut Context) -> Result<Map> {
+    match text::table::decode(text, context) {
+        Err(error)
+            if error.kind() == ErrorKind::Input
+                && context.options.format.is_none()
+                && text::maze::is_maze(text, context.options) =>
+        {
+            context.notes.list.clear();
+            text::maze::decode(text, context)
+        }
+        table => table,
+    }
+}
+
 /// To pass over these in silence would give the user other cells than were asked for.
 fn refuse_idle_options(format: Format, options: &ReadOptions) -> Result<()> {
     use Format::{Bmp, GeoTiff, Npy, Pgm, Png, Ros};
     if options.cells == Some(Cells::Occupancy) && format != Ros {
         let fault = format!(" needs the YAML of a ROS map, but this file's format is {format}");
         return Err(Error::input(message![Advice::text("cells", Cells::Occupancy), fault]));
+    }
+    if options.cells == Some(Cells::Elevation)
+        && matches!(format, Ros | Format::Tiled | Format::MovingAi)
+    {
+        return Err(Error::input(format!("a file of the format {format} holds no heights")));
     }
     if !matches!(format, GeoTiff | Npy | Png | Pgm | Bmp) {
         raster::band::chosen(options, 1)?;
@@ -173,20 +217,6 @@ fn left_out(format: Format) -> Error {
         "this build of gridturn does not read the format {format}; save the map as text, .asc or \
          PNG, or build with the feature `{format}`"
     ))
-}
-
-/// A grid has one cell size, so the user must hear of cells that are not square.
-fn note_odd_cells(map: &Map, notes: &mut Notes) {
-    let Some(georef) = map.georef() else { return };
-    let ((width, height), t) = (georef.cell_size(), georef.transform());
-    let slanted = (t[1] * t[2] + t[4] * t[5]).abs() > 1e-6 * width * height;
-    if slanted || (width - height).abs() > 1e-6 * width {
-        notes.add(format_args!(
-            "the cells are not square ({width} wide, {height} high{}), but steps and turns are \
-             priced as if they were; resample the map, as `gdalwarp -tr {width} {width}` does",
-            if slanted { ", slanted" } else { "" }
-        ));
-    }
 }
 
 fn unsupported(feature: impl Display, remedy: impl Into<Message>) -> Error {

@@ -1,7 +1,10 @@
 //! The choices that a user can make about how a map is read.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
+
+use gridturn::Heading;
 
 use super::Legend;
 use crate::Error;
@@ -28,6 +31,16 @@ pub struct ReadOptions {
     pub(super) tile_layer: Option<String>,
     pub(super) wall_property: Option<String>,
     pub(super) max_memory: Option<u64>,
+    pub(super) layers: Vec<PathBuf>,
+    pub(super) links: Vec<PathBuf>,
+    pub(super) elevation: Option<PathBuf>,
+    pub(super) heading_weights: Vec<(Heading, PathBuf)>,
+    pub(super) cell_size: Option<f64>,
+    pub(super) layer_height: Option<f64>,
+    /// Whether the file's numbers are wanted as they are, and not as the weights of a grid.
+    pub(super) numbers_only: bool,
+    /// No-data values for a format that cannot declare its own.
+    pub(super) spare_nodata: Vec<f64>,
 }
 
 impl ReadOptions {
@@ -42,7 +55,7 @@ impl ReadOptions {
         self
     }
 
-    /// Reads numbers and grey levels as classes or as weights, whatever is usual for the format.
+    /// Reads numbers and grey levels as classes, weights or heights, whatever is usual for the format.
     pub fn cells(mut self, cells: Cells) -> ReadOptions {
         self.cells = Some(cells);
         self
@@ -103,6 +116,44 @@ impl ReadOptions {
         self
     }
 
+    /// Adds the map in a file as a layer above those so far. It is read with these same options.
+    pub fn layer(mut self, path: impl Into<PathBuf>) -> ReadOptions {
+        self.layers.push(path.into());
+        self
+    }
+
+    /// Adds the links in a CSV file with the columns `from_row,from_col,to_row,to_col,cost`, and
+    /// perhaps `from_layer,to_layer,one_way`.
+    pub fn links(mut self, path: impl Into<PathBuf>) -> ReadOptions {
+        self.links.push(path.into());
+        self
+    }
+
+    /// Takes the height of each cell from a file with the same cells. Its no-data cells are walls.
+    pub fn elevation(mut self, path: impl Into<PathBuf>) -> ReadOptions {
+        self.elevation = Some(path.into());
+        self
+    }
+
+    /// Takes a factor on the step that leaves each cell with this heading from a file with the same
+    /// cells. Infinity or no-data forbids the step.
+    pub fn heading_weights(mut self, heading: Heading, path: impl Into<PathBuf>) -> ReadOptions {
+        self.heading_weights.push((heading, path.into()));
+        self
+    }
+
+    /// Gives the side of a cell on the ground, for a map that has no coordinates.
+    pub fn cell_size(mut self, size: f64) -> ReadOptions {
+        self.cell_size = Some(size);
+        self
+    }
+
+    /// Gives the distance on the ground between two layers, which is otherwise one cell.
+    pub fn layer_height(mut self, height: f64) -> ReadOptions {
+        self.layer_height = Some(height);
+        self
+    }
+
     /// Refuses a map that takes more than this many bytes to read. The default is
     /// [`available_memory`](crate::available_memory).
     ///
@@ -118,8 +169,8 @@ impl ReadOptions {
     }
 }
 
-/// An enum whose variants have a name each, and perhaps other spellings.
-macro_rules! named {
+/// The values of one option, with every spelling that users know them by, such as a format's extensions.
+macro_rules! option_values {
     ($(#[$doc:meta])* $type:ident, $what:literal {
         $($(#[$attribute:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)*
     }) => {
@@ -151,7 +202,7 @@ macro_rules! named {
     };
 }
 
-named! {
+option_values! {
     /// A kind of map file.
     Format, "a map format" {
         /// Characters or numbers, one row to a line.
@@ -176,10 +227,12 @@ named! {
         Bmp = "bmp",
         /// An orthogonal map from the Tiled editor, in XML or JSON.
         Tiled = "tiled" | "tmx" | "tmj",
+        /// Fences drawn between posts, as `+--+--+` or `o---o---o` with `|`.
+        Maze = "maze",
     }
 }
 
-named! {
+option_values! {
     /// What the numbers of a map stand for.
     Cells, "a reading of cells" {
         /// 0 is open, 1 a wall and 2 a cell with no turning. In an image, dark is a wall.
@@ -188,10 +241,12 @@ named! {
         Weights = "weights",
         /// For a ROS map: an open cell weighs 1 + the occupancy, from 0 to 99, that Nav2 gives it.
         Occupancy = "occupancy",
+        /// Heights, in the units of ground distances. Every cell that has one weighs 1.
+        Elevation = "elevation",
     }
 }
 
-named! {
+option_values! {
     /// What the unknown cells of a ROS map are.
     #[derive(Default)]
     Unknown, "a meaning for unknown cells" {
@@ -203,7 +258,7 @@ named! {
     }
 }
 
-named! {
+option_values! {
     /// What stands between the cells of a text map.
     Separator, "a separator" {
         /// Nothing: each character is a cell.

@@ -32,7 +32,7 @@ pub(super) fn refuse_slip<'k>(name: &str, absent: impl IntoIterator<Item = &'k s
 }
 
 /// A user's text for a message: short, and with no control characters.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let text = text.trim();
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("{:?}…", &text[..end]),

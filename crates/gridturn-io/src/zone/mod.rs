@@ -22,14 +22,14 @@ const PIECE: usize = 16;
 type Caveat = Option<&'static str>;
 
 impl Map {
-    /// Paints the zone in a file over whatever the map has there.
+    /// Paints the zone in a file over whatever the map has there, on every layer.
     ///
     /// The file is GeoJSON, which is reprojected to the map, and whose shapes take every cell that
     /// they touch. Or it is another map, placed by its coordinates, whose walls are the zone. It is
     /// an error if the zone takes no cell.
     pub fn with_zone(self, path: impl AsRef<Path>, paint: Paint) -> Result<Map> {
         let path = path.as_ref();
-        let bytes = Budget::new(self.max_memory).read_file(path)?;
+        let bytes = self.budget()?.read_file(path)?;
         self.painted(&bytes, &path.display().to_string(), Some(path), paint)
     }
 
@@ -55,7 +55,7 @@ impl Map {
         path: Option<&Path>,
         paint: Paint,
     ) -> Result<Map> {
-        let budget = Budget::new(self.max_memory);
+        let budget = self.budget()?;
         let mut notes = Vec::new();
         let mut draw = || {
             let mut mask = Mask::new(self.grid().rows(), self.grid().cols(), &budget)?;
@@ -65,16 +65,18 @@ impl Map {
             } else {
                 // Nav2 too keeps a robot out of a mask's occupied cells alone.
                 let options = ReadOptions::new().unknown(Unknown::Open);
-                let other = crate::read::read_map(bytes, name, path, &options, &budget)?;
+                let other = crate::read::read_map(bytes, name, path, &options, &budget)
+                    .map_err(Error::beyond_options)?;
                 self.sources.extend_from_slice(other.sources());
                 add_walls(&mut mask, &other, &self, &budget)?
             };
             notes.extend(caveat.map(|caveat| message![name, ": ", caveat]));
             self.classes.iter_mut().for_each(|classes| classes.paint(&mask.cells));
-            paint.over(self.grid(), &mask.cells, &budget)
+            paint.admit(self.grid(), &budget).map(|()| mask)
         };
-        let grid = draw().map_err(|error: Error| error.in_file(name))?;
-        Ok(self.repainted(grid, notes))
+        let mask = draw().map_err(|error: Error| error.in_file(name))?;
+        self.add_notes(notes);
+        self.edited(|grid| paint.over(grid, &mask.cells)).map_err(|error| error.in_file(name))
     }
 }
 
@@ -108,6 +110,9 @@ fn add_shapes(mask: &mut Mask, vectors: &Vectors, map: &Map, budget: &Budget) ->
 fn add_walls(mask: &mut Mask, other: &Map, map: &Map, budget: &Budget) -> Result<Caveat> {
     let (grid, world) = (other.grid(), World::of(other));
     let (rows, cols) = (grid.rows(), grid.cols());
+    if grid.layers() > 1 {
+        return Err(Error::input("a zone is flat, and this map has layers"));
+    }
     let is_placed = other.georef().is_some() && map.georef().is_some();
     if !is_placed && (rows, cols) != (map.grid().rows(), map.grid().cols()) {
         return Err(Error::input(format!(

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use gridturn::{Cell, Grid, Heading};
+use gridturn::{Grid, Router, Rules, Site};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -28,7 +28,7 @@ impl FromStr for Paint {
             "open" => Paint::Open,
             number => Paint::Weight(number.parse().map_err(|_| refusal(format!("{text:?}")))?),
         };
-        paint.weight().map(|_| paint)
+        paint.check().map(|()| paint)
     }
 }
 
@@ -37,51 +37,41 @@ fn refusal(what: impl std::fmt::Display) -> Error {
 }
 
 impl Paint {
-    fn weight(self) -> Result<f64> {
+    fn weight(self) -> f64 {
         match self {
-            Paint::Wall => Ok(f64::INFINITY),
-            Paint::Open => Ok(1.0),
-            Paint::Weight(weight) if weight >= 0.0 => Ok(weight),
-            Paint::Weight(weight) => Err(refusal(weight)),
+            Paint::Wall => f64::INFINITY,
+            Paint::Open => 1.0,
+            Paint::Weight(weight) => weight,
         }
     }
 
-    /// The grid with this paint wherever `zone` is true.
-    pub(super) fn over(self, old: &Grid, zone: &[bool], budget: &Budget) -> Result<Grid> {
-        let weight = self.weight()?;
+    fn check(self) -> Result<()> {
+        if self.weight() >= 0.0 { Ok(()) } else { Err(refusal(self.weight())) }
+    }
+
+    /// Refuses a paint that makes no sense, or that would give the grid weights with no room for them.
+    pub(super) fn admit(self, grid: &Grid, budget: &Budget) -> Result<()> {
+        self.check()?;
+        let adds_weights = !grid.has_weights() && self.weight() != 1.0 && self.weight().is_finite();
+        let cells = (grid.layers() * grid.rows() * grid.cols()) as u64;
+        budget.admit(cells * if adds_weights { 9 } else { 1 })
+    }
+
+    /// The grid with this paint on every layer, wherever `zone` is true.
+    pub(super) fn over(self, grid: Grid, zone: &[bool]) -> Result<Grid, gridturn::Error> {
+        let (layers, cols, weight) = (grid.layers(), grid.cols(), self.weight());
         if weight.is_infinite() {
-            return Ok(old.clone().with_blocked(zone)?);
+            return grid.with_blocked(&zone.repeat(layers));
         }
-        // A grid's layers can only be added to, so it is built again without the zone's cells.
-        let cells = || {
-            let row = |row| (0..old.cols()).map(move |col| Cell::new(row, col));
-            (0..old.rows()).flat_map(row).zip(zone.iter().copied())
+        let inside = |layer| {
+            let places = zone.iter().enumerate().filter(|(_, inside)| **inside);
+            places.map(move |(at, _)| Site::new(layer, at / cols, at % cols))
         };
-        let has_weights = old.has_weights() || weight != 1.0;
-        budget.admit(zone.len() as u64 * if has_weights { 10 } else { 2 })?;
-        let outside = |is: &dyn Fn(Cell) -> bool| -> Vec<bool> {
-            cells().map(|(cell, inside)| !inside && is(cell)).collect()
-        };
-        let mut grid = Grid::new(old.rows(), old.cols())?
-            .with_blocked(&outside(&|cell| old.is_blocked(cell)))?
-            .with_no_turn(&outside(&|cell| old.is_no_turn(cell)))?
-            .with_cell_size(old.cell_size())?
-            .with_markers(old.starts(), old.goals())?;
-        let mut flows = Vec::<Heading>::new();
-        for flow in cells().flat_map(|(cell, _)| old.one_way(cell)) {
-            if !flows.contains(&flow) {
-                flows.push(flow);
-                let flows_so = |cell| old.one_way(cell).any(|other| other == flow);
-                grid = grid.with_one_way(flow, &outside(&flows_so))?;
-            }
+        let mut router = Router::new(grid, Rules::default())?;
+        router.unblock((0..layers).flat_map(inside))?;
+        if weight != 1.0 || router.grid().has_weights() {
+            router.set_weight((0..layers).flat_map(inside), weight)?;
         }
-        if has_weights {
-            let mut weights = Vec::new();
-            budget.reserve(&mut weights, zone.len())?;
-            let kept = |(cell, inside): (Cell, bool)| old.weight(cell).filter(|_| !inside);
-            weights.extend(cells().map(|at| kept(at).unwrap_or(weight)));
-            grid = grid.with_weights(weights)?;
-        }
-        Ok(grid)
+        Ok(router.grid().clone())
     }
 }

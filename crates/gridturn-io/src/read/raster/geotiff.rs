@@ -71,7 +71,7 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
             Advice::text("legend", format!("{black}=wall,other=open")),
         ]);
     }
-    canvas.finish()?.placed(georef)
+    canvas.finish(&mut context.found)?.placed(georef)
 }
 
 /// The cells that a `.msk` file hides. It has one band for all of the raster's, or one for each.

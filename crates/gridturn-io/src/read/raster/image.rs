@@ -64,7 +64,7 @@ impl<'a> Image<'a> {
 pub fn decode(bytes: &[u8], format: Format, context: &mut Context) -> Result<Map> {
     let image = Image::open(bytes, format, context.budget)?;
     let (opaque, white) = (image.white, f64::from(image.white));
-    let weights = context.options.cells == Some(Cells::Weights);
+    let weights = matches!(context.options.cells, Some(Cells::Weights | Cells::Elevation));
     let colours = if image.channels < 3 { 1 } else { 3 };
     let chosen = band::chosen(context.options, colours)?;
     let auxiliary = side::auxiliary(chosen.unwrap_or(0), context)?;
@@ -99,5 +99,5 @@ pub fn decode(bytes: &[u8], format: Format, context: &mut Context) -> Result<Map
     }
     let georef = auxiliary.place(None, context)?;
     let georef = georef.map(|georef| auxiliary.with_system(georef, context)).transpose()?;
-    canvas.finish()?.placed(georef)
+    canvas.finish(&mut context.found)?.placed(georef)
 }

@@ -4,7 +4,6 @@ use super::sample::{Kind, Sample};
 use super::{band, cut_short};
 use crate::Map;
 use crate::error::{Error, Result};
-use crate::message::{Advice, message};
 use crate::read::canvas::Canvas;
 use crate::read::meaning::{Convention, Meanings};
 use crate::read::spelling::quoted;
@@ -38,14 +37,13 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
         [bands, rows, cols] if bands > 0 => (bands, rows, cols),
         ref shape => {
             let feature = format!("an array of {} dimensions", shape.len());
-            return Err(unsupported(feature, "save one of rows and columns"));
+            return Err(unsupported(
+                feature,
+                "save one of rows and columns, or of layers, rows and columns",
+            ));
         }
     };
-    let band = band::chosen(context.options, bands)?.or((bands == 1).then_some(0));
-    let band = band.ok_or_else(|| {
-        let remedy = message!["pick one, as in ", Advice::numeric("band", 1.0)];
-        unsupported(format!("an array of {bands} layers of {rows}×{cols}"), remedy)
-    })?;
+    let layers = band::chosen(context.options, bands)?.map_or(0..bands, |band| band..band + 1);
     match rows.saturating_mul(cols).saturating_mul(bands).saturating_mul(sample.size) {
         len if len > data.len() => return Err(cut_short()),
         len if len < data.len() => context.notes.add("skipped what follows the first array"),
@@ -53,13 +51,19 @@ pub fn decode(bytes: &[u8], context: &mut Context) -> Result<Map> {
     }
     let meanings =
         Meanings::new(Convention::Plain, context.options).rounded(|number| sample.stored(number));
-    let mut canvas = Canvas::new(meanings, context.budget).expecting(rows, cols)?;
-    let (first, down, across) =
-        if by_columns { (band, bands, bands * rows) } else { (band * rows * cols, cols, 1) };
-    for row in 0..rows {
-        canvas.row((0..cols).map(|col| sample.get(data, first + row * down + col * across)))?;
+    let mut canvas =
+        Canvas::new(meanings, context.budget).expecting_layers(layers.len(), rows, cols)?;
+    let (up, down, across) =
+        if by_columns { (1, bands, bands * rows) } else { (rows * cols, cols, 1) };
+    for layer in layers {
+        for row in 0..rows {
+            canvas.row(
+                (0..cols).map(|col| sample.get(data, layer * up + row * down + col * across)),
+            )?;
+        }
+        canvas.end_layer()?;
     }
-    canvas.finish()
+    canvas.finish(&mut context.found)
 }
 
 fn sample(descr: &str) -> Result<Sample> {

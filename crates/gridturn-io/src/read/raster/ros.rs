@@ -83,7 +83,7 @@ fn read_image(bytes: &[u8], occupancy: Occupancy, context: &mut Context) -> Resu
     if canvas.is_all_walls() {
         context.notes.add("no cell is open; see whether mode, negate and the thresholds are right");
     }
-    canvas.finish()
+    canvas.finish(&mut context.found)
 }
 
 struct Yaml<'a> {

@@ -3,7 +3,6 @@
 use tiff::decoder::ifd::Value;
 use tiff::tags::Tag;
 
-use super::IN_DEGREES;
 use super::side::Auxiliary;
 use super::tiff_tags::{Tiff, optional};
 use crate::error::Result;
@@ -61,9 +60,6 @@ pub(super) fn georef(
         return auxiliary.with_system(georef, context).map(Some);
     }
     let in_degrees = keys.code(MODEL_TYPE) == Some(GEOGRAPHIC_MODEL);
-    if in_degrees {
-        context.notes.add(IN_DEGREES);
-    }
     // A projection of the file's own also names a geographic system, which is only its base.
     let system = if in_degrees { GEOGRAPHIC_SYSTEM } else { PROJECTED_SYSTEM };
     if let Some(code @ 1..USER_DEFINED) = keys.code(system) {

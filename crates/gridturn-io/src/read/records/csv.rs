@@ -13,9 +13,13 @@ pub(super) struct Columns {
     pub cells: &'static [&'static str],
     pub world: &'static [&'static str],
     pub optional: &'static [&'static str],
+    /// Those that hold layers. Where one is absent, its field is 0.
+    pub layers: &'static [&'static str],
+    /// Whether they are read on a flat map too. Elsewhere `layer` may be a GIS's name for a file.
+    pub flat_too: bool,
 }
 
-/// One line of a table: the fields that were asked for, required then optional.
+/// One line of a table: the fields that were asked for, required, optional and then layers.
 pub(super) struct Record {
     pub line: usize,
     pub fields: Result<Vec<String>>,
@@ -58,22 +62,29 @@ impl Columns {
                 names.join(",")
             ));
             let required = (0..names.len()).map(Some);
-            (required.chain(self.optional.iter().map(|_| None)).collect(), positions)
+            let absent = self.optional.iter().chain(self.layers).map(|_| None);
+            (required.chain(absent).collect::<Vec<_>>(), positions)
         } else {
             rows.next();
             self.places(&top, positions, notes).map_err(|error| error.at_line(first))?
         };
-        let width = top.len();
+        let (width, first_layer) = (top.len(), places.len() - self.layers.len());
+        let unnamed = self.layers.iter().zip(&places[first_layer..]).find(|(_, at)| at.is_none());
+        if let Some((name, _)) = unnamed.filter(|_| positions.is_layered()) {
+            notes.add(format_args!("there is no column {name}, so its cells are on layer 0"));
+        }
         let records = rows.map(move |(line, fields)| {
-            let field = |place: &Option<usize>| {
-                place.and_then(|at| fields.get(at).cloned()).unwrap_or_default()
+            let field = |(nth, place): (usize, &Option<usize>)| match place {
+                Some(at) => fields.get(*at).cloned().unwrap_or_default(),
+                None if nth >= first_layer => "0".into(),
+                None => String::new(),
             };
             let fields = match filled(&fields) {
                 // An unquoted separator has moved some fields, and we cannot know which.
                 len if len > width => {
                     Err(Error::input(format!("there are {len} fields here, and {width} columns")))
                 }
-                _ => Ok(places.iter().map(field).collect()),
+                _ => Ok(places.iter().enumerate().map(field).collect()),
             };
             Record { line, fields }
         });
@@ -91,6 +102,16 @@ impl Columns {
                 Err(Error::input("a quote is not closed").at_line(line.number))
             }
             _ => Ok((records, positions)),
+        }
+    }
+
+    /// Refuses a record that leaves a required field empty.
+    pub fn require(&self, fields: &[String], positions: Positions) -> Result<()> {
+        let names =
+            if positions.coordinates == Coordinates::World { self.world } else { self.cells };
+        match names.iter().zip(fields).find(|(_, field)| field.is_empty()) {
+            Some((name, _)) => Err(Error::input(format!("{name} is missing"))),
+            None => Ok(()),
         }
     }
 
@@ -153,7 +174,14 @@ impl Columns {
                 world
             ]);
         }
-        let wanted = || required.iter().chain(self.optional).copied();
+        let (layers, idle) = match self.flat_too || positions.is_layered() {
+            true => (self.layers, &[][..]),
+            false => (&[][..], self.layers),
+        };
+        if let Some(name) = idle.iter().find(|name| place(name).is_some()) {
+            notes.add(format_args!("the map has one layer, so the column {name} was not read"));
+        }
+        let wanted = || required.iter().chain(self.optional).chain(layers).copied();
         if let Some(missing) = required.iter().find(|name| place(name).is_none()) {
             let slip = header.iter().find(|name| nearest(name, wanted()) == Some(missing));
             let hint =
@@ -170,8 +198,17 @@ impl Columns {
                 None => refuse_slip(name, absent.iter().copied())?,
             }
         }
-        Ok((wanted().map(place).collect(), positions))
+        Ok((wanted().map(place).chain(idle.iter().map(|_| None)).collect(), positions))
     }
+}
+
+/// Whether a line near the top has all of these as columns.
+pub(super) fn has_header(text: &str, names: &[&str]) -> bool {
+    text.lines().take(MOST_TITLES).any(|line| {
+        let splits = [&[',', ';', '\t', '|'][..], &[',', ';', '\t', '|', ' ']];
+        let columns = || splits.into_iter().flat_map(|at| line.split(at)).map(canonical);
+        names.iter().all(|name| columns().any(|column| column == bare(name)))
+    })
 }
 
 /// A line that begins with a number, and holds another, is never skipped as a title.

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use gridturn::Pose;
+use gridturn::{Pose, Position, Site};
 
-use super::csv::{Columns, canonical};
+use super::csv::{Columns, has_header};
 use super::geojson::{Figure, Vectors, is_geojson};
-use super::{Positions, coordinate, heading};
+use super::{Positions, coordinate};
 use crate::budget::Budget;
 use crate::crs::System;
 use crate::error::{Error, Result};
@@ -14,8 +14,13 @@ use crate::read::{Notes, encoding};
 use crate::world::Placement;
 use crate::{Coordinates, Map};
 
-const COLUMNS: Columns =
-    Columns { cells: &["row", "col"], world: &["x", "y"], optional: &["heading"] };
+const COLUMNS: Columns = Columns {
+    cells: &["row", "col"],
+    world: &["x", "y"],
+    optional: &["heading"],
+    layers: &["layer"],
+    flat_too: false,
+};
 
 /// What tables call longitude and latitude.
 const DEGREES: [&[&str]; 4] =
@@ -24,14 +29,24 @@ const DEGREES: [&[&str]; 4] =
 /// The starts or the goals in a file.
 #[derive(Clone, Debug)]
 pub struct EndFile {
-    ends: Vec<Pose>,
+    ends: Vec<Position>,
     notes: Vec<String>,
 }
 
 impl EndFile {
     /// The ends in the order of the file; there is at least one.
-    pub fn ends(&self) -> &[Pose] {
+    pub fn positions(&self) -> &[Position] {
         &self.ends
+    }
+
+    /// The same, with no copy made.
+    pub fn into_positions(self) -> Vec<Position> {
+        self.ends
+    }
+
+    /// The same without their layers.
+    pub fn ends(&self) -> Vec<Pose> {
+        self.ends.iter().map(|end| end.pose()).collect()
     }
 
     /// What the user should be told, such as the lines that were skipped.
@@ -41,16 +56,16 @@ impl EndFile {
 }
 
 /// Reads ends on `map`: GeoJSON points, or a CSV with the columns `row,col`, `x,y` or `lon,lat`.
-/// Either may give each a `heading`.
+/// Either may give each a `heading` and a `layer`.
 pub fn load_ends(path: impl AsRef<Path>, map: &Map, coordinates: Coordinates) -> Result<EndFile> {
-    let (path, budget) = (path.as_ref(), Budget::new(map.max_memory));
+    let (path, budget) = (path.as_ref(), map.budget()?);
     let name = path.display().to_string();
     decode(&budget.read_file(path)?, &name, Positions { map, coordinates }, &budget)
 }
 
 /// Like [`load_ends`], from memory. `name` stands for the file in errors and notes.
 pub fn read_ends(bytes: &[u8], name: &str, map: &Map, coordinates: Coordinates) -> Result<EndFile> {
-    decode(bytes, name, Positions { map, coordinates }, &Budget::new(map.max_memory))
+    decode(bytes, name, Positions { map, coordinates }, &map.budget()?)
 }
 
 fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Result<EndFile> {
@@ -59,9 +74,12 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
         let text = encoding::plain_text(bytes, budget)?;
         let ends = match &*text {
             text if text.trim().is_empty() => return Err(Error::input("the file is empty")),
-            text if is_geojson(text) => from_points(text, positions.map, budget, &mut notes)?,
+            text if is_geojson(text) => {
+                from_points(text, positions.in_world(), budget, &mut notes)?
+            }
             text => from_table(text, positions, budget, &mut notes)?,
         };
+        positions.note_angles(&text, &mut notes);
         // The library reads no ends as the default ones.
         if ends.is_empty() { Err(Error::input("there are no points here")) } else { Ok(ends) }
     };
@@ -69,9 +87,14 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
     Ok(EndFile { ends, notes: notes.into_texts() })
 }
 
-fn from_points(text: &str, map: &Map, budget: &Budget, notes: &mut Notes) -> Result<Vec<Pose>> {
+fn from_points(
+    text: &str,
+    positions: Positions,
+    budget: &Budget,
+    notes: &mut Notes,
+) -> Result<Vec<Position>> {
     let vectors = Vectors::parse(text, budget)?;
-    let placement = vectors.placement(map)?;
+    let placement = vectors.placement(positions.map)?;
     placement.caveat().into_iter().for_each(|caveat| notes.add(caveat));
     let (points, others): (Vec<_>, Vec<_>) =
         vectors.shapes.iter().partition(|shape| shape.figure == Figure::Point);
@@ -80,10 +103,16 @@ fn from_points(text: &str, map: &Map, budget: &Budget, notes: &mut Notes) -> Res
     }
     let mut ends = Vec::new();
     for shape in points {
-        let pose = placement
-            .cell(shape.paths[0][0])
-            .and_then(|cell| Ok(Pose { cell, heading: heading(&shape.property("heading"))? }));
-        budget.push(&mut ends, pose.map_err(|error| error.at_line(shape.line))?)?;
+        let end = || -> Result<Position> {
+            let layer =
+                Some(shape).filter(|_| positions.is_layered()).map(|it| it.property("layer"));
+            let layer = layer
+                .filter(|text| !text.is_empty())
+                .map_or(Ok(0), |text| positions.layer(&text))?;
+            let site = Site { layer, ..placement.cell(shape.paths[0][0])?.into() };
+            Ok(Position { site, heading: positions.heading(&shape.property("heading"))? })
+        };
+        budget.push(&mut ends, end().map_err(|error| error.at_line(shape.line))?)?;
     }
     Ok(ends)
 }
@@ -93,7 +122,7 @@ fn from_table(
     positions: Positions,
     budget: &Budget,
     notes: &mut Notes,
-) -> Result<Vec<Pose>> {
+) -> Result<Vec<Position>> {
     let degrees = DEGREES.into_iter().find(|names| has_header(text, names));
     let degrees = degrees.filter(|_| !has_header(text, COLUMNS.cells));
     let columns =
@@ -108,7 +137,9 @@ fn from_table(
             }
             None => positions.cell(&fields[0], &fields[1])?,
         };
-        Ok(Pose { cell, heading: heading(&fields[2])? })
+        let site = Site { layer: positions.layer(&fields[3])?, ..cell.into() };
+        let facing = if lonlat.is_some() { positions.in_world() } else { positions };
+        Ok(Position { site, heading: facing.heading(&fields[2])? })
     };
     let mut ends = Vec::new();
     for record in records {
@@ -116,12 +147,4 @@ fn from_table(
         budget.push(&mut ends, pose)?;
     }
     Ok(ends)
-}
-
-/// Whether a line near the top has all of these as columns.
-fn has_header(text: &str, names: &[&str]) -> bool {
-    text.lines().take(32).any(|line| {
-        let columns = || line.split([',', ';', '\t', '|', ' ']).map(canonical);
-        names.iter().all(|name| columns().any(|column| column == *name))
-    })
 }

@@ -88,7 +88,9 @@ pub(super) fn is_geojson(text: &str) -> bool {
 impl<'a> Vectors<'a> {
     pub fn parse(text: &'a str, budget: &Budget) -> Result<Vectors<'a>> {
         // The shortest position has six bytes, and is held twice in lists that grow by doubling.
-        budget.admit(64 * memchr::memchr_iter(b'[', text.as_bytes()).count() as u64)?;
+        // An object is a node in such a list, or in a box.
+        let count = |opener| memchr::memchr_iter(opener, text.as_bytes()).count() as u64;
+        budget.claim(64 * count(b'[') + 160 * count(b'{'))?;
         let mut vectors = Vectors { shapes: Vec::new(), declared: None };
         let mut lines = LineFinder::new(text);
         // There may be a feature on each line, with no collection around them.
@@ -100,7 +102,7 @@ impl<'a> Vectors<'a> {
             if let Some(crs) = &node.crs {
                 vectors.declared = Some(system(crs)?);
             }
-            vectors.add(node, None, &mut lines)?;
+            vectors.add(node, None, &mut lines, budget)?;
         }
         Ok(vectors)
     }
@@ -110,6 +112,7 @@ impl<'a> Vectors<'a> {
         node: Node<'a>,
         properties: Option<&'a RawValue>,
         lines: &mut LineFinder,
+        budget: &Budget,
     ) -> Result<()> {
         let properties = node.properties.or(properties);
         let Some(list) = node.coordinates else {
@@ -120,14 +123,17 @@ impl<'a> Vectors<'a> {
                 )));
             }
             let inner = node.features.into_iter().flatten().chain(node.geometry.map(|one| *one));
-            return inner.into_iter().try_for_each(|node| self.add(node, properties, lines));
+            return inner
+                .into_iter()
+                .try_for_each(|node| self.add(node, properties, lines, budget));
         };
         let line = lines.line_of(list);
         let (figure, parts) = parts(&node.kind, list).map_err(|error| error.at_line(line))?;
         for part in parts.into_iter().filter(|part| part.iter().any(|path| !path.is_empty())) {
             let points = |path: Vec<Position>| path.into_iter().map(|at| at.0).collect();
             let paths = part.into_iter().map(points).collect();
-            self.shapes.push(Shape { figure, paths, line, properties });
+            budget.take(64, || true)?;
+            budget.push(&mut self.shapes, Shape { figure, paths, line, properties })?;
         }
         Ok(())
     }

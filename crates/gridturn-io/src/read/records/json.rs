@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use gridturn::{Cell, Pose};
+use gridturn::{Position, Site};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -55,24 +55,33 @@ pub(super) fn scalar(value: &RawValue) -> String {
     serde_json::from_str(value.get()).unwrap_or_else(|_| value.get().into())
 }
 
-/// `[row, col]`, `[row, col, "E"]` or `"row,col,E"`.
-pub(super) fn pose(value: &RawValue, positions: Positions) -> Result<Pose> {
+/// `[row, col]`, `[row, col, "E"]` or `"row,col,E"`. On a map with layers, the layer may come first.
+pub(super) fn position(value: &RawValue, positions: Positions) -> Result<Position> {
     if let Ok(Value::String(text)) = serde_json::from_str(value.get()) {
-        return positions.map.parse_pose(&text, positions.coordinates);
+        return positions.map.parse_position(&text, positions.coordinates);
     }
-    match &list(value).unwrap_or_default().into_iter().take(4).map(scalar).collect::<Vec<_>>()[..] {
-        [first, second] => positions.pose(first, second, ""),
-        [first, second, heading] => positions.pose(first, second, heading),
-        _ => Err(Error::input(format!(
-            "{} is not a position, such as [3, 7] or [3, 7, \"E\"]",
-            quoted(value.get())
-        ))),
+    let parts: Vec<_> = list(value).unwrap_or_default().into_iter().take(5).map(scalar).collect();
+    let has_layer = parts.get(2).is_some_and(|third| super::number(third).is_some());
+    let refusal =
+        |why| Err(Error::input(format!("{} is not a position{why}", quoted(value.get()))));
+    match (&parts[..], has_layer) {
+        (_, true) if !positions.is_layered() => {
+            refusal(": the map has no layers, and a heading is a name such as \"E\"")
+        }
+        ([first, second], _) => positions.position("0", first, second, ""),
+        ([first, second, heading], false) => positions.position("0", first, second, heading),
+        ([layer, first, second], true) => positions.position(layer, first, second, ""),
+        ([layer, first, second, heading], true) => {
+            positions.position(layer, first, second, heading)
+        }
+        _ if positions.is_layered() => refusal(", such as [1, 3, 7] or [1, 3, 7, \"E\"]"),
+        _ => refusal(", such as [3, 7] or [3, 7, \"E\"]"),
     }
 }
 
-pub(super) fn cell(value: &RawValue, positions: Positions) -> Result<Cell> {
-    match pose(value, positions)? {
-        Pose { cell, heading: None } => Ok(cell),
+pub(super) fn site(value: &RawValue, positions: Positions) -> Result<Site> {
+    match position(value, positions)? {
+        Position { site, heading: None } => Ok(site),
         _ => Err(Error::input(format!(
             "{} has a heading, where only a cell is wanted",
             quoted(value.get())

@@ -1,22 +1,27 @@
-//! Files of positions: queries, routes, ends and shapes.
+//! Files of positions: queries, routes, ends, links and shapes.
 
 mod csv;
 mod ends;
 mod geojson;
 mod json;
 mod line;
+mod links;
 mod queries;
 mod route;
 
 pub use ends::{EndFile, load_ends, read_ends};
 pub(crate) use geojson::{Figure, Vectors, geojson_text};
-use gridturn::{Cell, Heading, Pose};
+use gridturn::{Cell, Heading, Position, Site};
+pub(super) use links::with_links;
 pub use queries::{QueryFile, QueryLine, load_queries, read_queries};
 pub use route::{RouteFile, load_route, read_route};
 
+use super::Notes;
 use super::spelling::quoted;
+use super::text::{Line, lines};
 use crate::error::{Error, Result};
 use crate::message::{Advice, message};
+use crate::position::DEGREE_SIGNS;
 use crate::{Coordinates, Map};
 
 /// Turns pairs of numbers into cells of one map.
@@ -39,16 +44,50 @@ impl Positions<'_> {
         }
     }
 
-    fn pose(self, first: &str, second: &str, facing: &str) -> Result<Pose> {
-        Ok(Pose { cell: self.cell(first, second)?, heading: heading(facing)? })
+    fn is_layered(self) -> bool {
+        self.map.grid().layers() > 1
     }
-}
 
-/// A table has a blank, or its program's word for one, where the heading is free.
-fn heading(text: &str) -> Result<Option<Heading>> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "" | "nan" | "na" | "null" | "none" => Ok(None),
-        _ => Ok(Some(text.parse()?)),
+    fn layer(self, text: &str) -> Result<usize> {
+        match text.trim() {
+            "" if self.is_layered() => Err(Error::input("the layer is missing")),
+            "" | "0" => Ok(0),
+            text => self.map.parse_layer(text),
+        }
+    }
+
+    fn site(self, layer: &str, first: &str, second: &str) -> Result<Site> {
+        Ok(Site { layer: self.layer(layer)?, ..self.cell(first, second)?.into() })
+    }
+
+    fn position(self, layer: &str, first: &str, second: &str, facing: &str) -> Result<Position> {
+        Ok(Position { site: self.site(layer, first, second)?, heading: self.heading(facing)? })
+    }
+
+    /// A table has a blank, or its program's word for one, where the heading is free.
+    fn heading(self, text: &str) -> Result<Option<Heading>> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "" | "nan" | "na" | "null" | "none" => Ok(None),
+            _ => self.map.parse_heading(text, self.coordinates).map(Some),
+        }
+    }
+
+    fn in_world(self) -> Self {
+        Positions { coordinates: Coordinates::World, ..self }
+    }
+
+    /// One note for all the angles of a file, which may hold millions.
+    fn note_angles(self, text: &str, notes: &mut Notes) {
+        let may_hold_one = |line: &Line| DEGREE_SIGNS.iter().any(|it| line.text.contains(it));
+        let rounded = |line: Line| {
+            let mut words = line.text.split([',', ';', '\t', '|', ' ', '"', ']']);
+            Some((line.number, words.find_map(|word| self.map.note_on_position(word))?))
+        };
+        let mut found = lines(text).filter(may_hold_one).filter_map(rounded);
+        if let Some((line, note)) = found.next() {
+            let more = if found.next().is_some() { "; later angles were rounded too" } else { "" };
+            notes.at_line(line, note + more);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridturn::{Cell, Pose, Query};
+use gridturn::{Pose, Position, Query, Site};
 use serde_json::value::RawValue;
 
 use super::csv::Columns;
@@ -39,9 +39,9 @@ impl QueryFile {
 #[derive(Clone, Debug)]
 pub struct QueryLine {
     line: usize,
-    start: Pose,
-    goal: Pose,
-    via: Vec<Cell>,
+    start: Position,
+    goal: Position,
+    via: Vec<Site>,
 }
 
 impl QueryLine {
@@ -52,19 +52,32 @@ impl QueryLine {
 
     /// Where it starts.
     pub fn start(&self) -> Pose {
-        self.start
+        self.start.pose()
     }
 
     /// Where it ends.
     pub fn goal(&self) -> Pose {
+        self.goal.pose()
+    }
+
+    /// The start with its layer.
+    pub fn start_position(&self) -> Position {
+        self.start
+    }
+
+    /// The goal with its layer.
+    pub fn goal_position(&self) -> Position {
         self.goal
+    }
+
+    /// The waypoints, in order.
+    pub fn via_sites(&self) -> &[Site] {
+        &self.via
     }
 
     /// The query to give a router: the start, the goal and any waypoints.
     pub fn to_query(&self) -> Query {
-        self.via
-            .iter()
-            .fold(Query::new().from(self.start).to(self.goal), |query, &cell| query.via(cell))
+        Query::new().from(self.start).to(self.goal).via_all(self.via.iter().copied())
     }
 }
 
@@ -74,7 +87,7 @@ pub fn load_queries(
     map: &Map,
     coordinates: Coordinates,
 ) -> Result<QueryFile> {
-    let (path, budget) = (path.as_ref(), Budget::new(map.max_memory));
+    let (path, budget) = (path.as_ref(), map.budget()?);
     let name = path.display().to_string();
     decode(&budget.read_file(path)?, &name, Positions { map, coordinates }, &budget)
 }
@@ -86,7 +99,7 @@ pub fn read_queries(
     map: &Map,
     coordinates: Coordinates,
 ) -> Result<QueryFile> {
-    decode(bytes, name, Positions { map, coordinates }, &Budget::new(map.max_memory))
+    decode(bytes, name, Positions { map, coordinates }, &map.budget()?)
 }
 
 fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Result<QueryFile> {
@@ -95,7 +108,9 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
     }
     let mut reader = Reader { positions, budget, notes: Notes::new(name), queries: Vec::new() };
     let text = encoding::plain_text(bytes, budget);
-    text.and_then(|text| reader.read(&text)).map_err(|error| error.in_file(name))?;
+    let text = text.map_err(|error| error.in_file(name))?;
+    reader.read(&text).map_err(|error| error.in_file(name))?;
+    positions.note_angles(&text, &mut reader.notes);
     Ok(QueryFile { queries: reader.queries, notes: reader.notes.into_texts() })
 }
 
@@ -103,9 +118,11 @@ const COLUMNS: Columns = Columns {
     cells: &["from_row", "from_col", "to_row", "to_col"],
     world: &["from_x", "from_y", "to_x", "to_y"],
     optional: &["from_heading", "to_heading"],
+    layers: &["from_layer", "to_layer"],
+    flat_too: false,
 };
 
-type Ends = (Pose, Pose, Vec<Cell>);
+type Ends = (Position, Position, Vec<Site>);
 
 struct Reader<'a> {
     positions: Positions<'a>,
@@ -238,13 +255,9 @@ fn scenario_numbers(line: &str) -> Option<[usize; 6]> {
 }
 
 fn ends_of_fields(fields: &[String], positions: Positions) -> Result<Ends> {
-    let names =
-        if positions.coordinates == Coordinates::World { COLUMNS.world } else { COLUMNS.cells };
-    if let Some((name, _)) = names.iter().zip(fields).find(|(_, field)| field.is_empty()) {
-        return Err(Error::input(format!("{name} is missing")));
-    }
-    let start = positions.pose(&fields[0], &fields[1], &fields[4])?;
-    Ok((start, positions.pose(&fields[2], &fields[3], &fields[5])?, Vec::new()))
+    COLUMNS.require(fields, positions)?;
+    let start = positions.position(&fields[6], &fields[0], &fields[1], &fields[4])?;
+    Ok((start, positions.position(&fields[7], &fields[2], &fields[3], &fields[5])?, Vec::new()))
 }
 
 /// An object has `from` and `to`, or the columns of a CSV as its keys.
@@ -258,13 +271,17 @@ fn ends_of_object(text: &str, positions: Positions) -> Result<Ends> {
         has(COLUMNS.cells).then_some((COLUMNS.cells, positions.in_cells()))
     };
     let required = flat.map_or(&["from", "to"][..], |(names, _)| names);
-    object.refuse_slips(&[required, COLUMNS.optional, &["via"]].concat())?;
+    let layers = if positions.is_layered() { COLUMNS.layers } else { &[] };
+    object.refuse_slips(&[required, COLUMNS.optional, layers, &["via"]].concat())?;
+    let layer = |key: &&str| object.get(key).filter(|_| positions.is_layered()).map(json::scalar);
     let (start, goal) = if let Some((names, positions)) = flat {
-        let fields: Vec<String> = names.iter().chain(COLUMNS.optional).map(field).collect();
+        let layers = COLUMNS.layers.iter().map(|key| layer(key).unwrap_or("0".into()));
+        let fields: Vec<_> =
+            names.iter().chain(COLUMNS.optional).map(field).chain(layers).collect();
         let (start, goal, _) = ends_of_fields(&fields, positions)?;
         (start, goal)
     } else {
-        let end = |key: &str, heading_key: &str| {
+        let end = |key: &str, heading_key: &str, layer_key: &str| {
             let missing = || {
                 Error::input(message![
                     key,
@@ -272,16 +289,19 @@ fn ends_of_object(text: &str, positions: Positions) -> Result<Ends> {
                     Advice::named("world"),
                 ])
             };
-            let mut pose = json::pose(object.get(key).ok_or_else(missing)?, positions)?;
-            pose.heading = pose.heading.or(super::heading(&field(&heading_key))?);
-            Ok::<Pose, Error>(pose)
+            let mut end = json::position(object.get(key).ok_or_else(missing)?, positions)?;
+            end.heading = end.heading.or(positions.heading(&field(&heading_key))?);
+            if let Some(layer) = layer(&layer_key) {
+                end.site.layer = positions.layer(&layer)?;
+            }
+            Ok::<Position, Error>(end)
         };
-        (end("from", "from_heading")?, end("to", "to_heading")?)
+        (end("from", "from_heading", "from_layer")?, end("to", "to_heading", "to_layer")?)
     };
     let via = object.get("via").map(json::list).transpose()?.unwrap_or_default();
     Ok((
         start,
         goal,
-        via.into_iter().map(|cell| json::cell(cell, positions)).collect::<Result<_>>()?,
+        via.into_iter().map(|cell| json::site(cell, positions)).collect::<Result<_>>()?,
     ))
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridturn::{Cell, Heading, Pose};
+use gridturn::{Cell, Heading, Pose, Position, Site};
 use serde_json::value::RawValue;
 
 use super::Positions;
@@ -19,18 +19,51 @@ use crate::{Coordinates, Map};
 /// The newest `format` of route JSON that can be read.
 const FORMAT: f64 = 1.0;
 
-const COLUMNS: Columns = Columns { cells: &["row", "col"], world: &["x", "y"], optional: &[] };
+const COLUMNS: Columns = Columns {
+    cells: &["row", "col"],
+    world: &["x", "y"],
+    optional: &[],
+    layers: &["layer"],
+    flat_too: false,
+};
 
 /// A route as a file gives it.
 #[derive(Clone, Debug)]
 pub struct RouteFile {
-    cells: Vec<Cell>,
-    start: Option<Pose>,
-    goal: Option<Pose>,
-    via: Vec<Cell>,
+    cells: Sites,
+    start: Option<Position>,
+    goal: Option<Position>,
+    via: Sites,
     reached: bool,
     notes: Vec<String>,
     drawing: Option<Drawing>,
+}
+
+/// Sites that can also be lent as a slice of cells.
+#[derive(Clone, Debug, Default)]
+struct Sites {
+    cells: Vec<Cell>,
+    /// It ends at the last that is above layer 0.
+    layers: Vec<u32>,
+}
+
+impl Sites {
+    fn push(&mut self, site: Site, budget: &Budget) -> Result<()> {
+        if site.layer > 0 {
+            budget.reserve(&mut self.layers, self.cells.capacity())?;
+            self.layers.resize(self.cells.len(), 0);
+            self.layers.push(site.layer as u32);
+        }
+        budget.push(&mut self.cells, site.cell())
+    }
+
+    fn iter(&self) -> impl ExactSizeIterator<Item = Site> + Clone {
+        let layer = |at: usize| self.layers.get(at).map_or(0, |&layer| layer as usize);
+        self.cells
+            .iter()
+            .enumerate()
+            .map(move |(at, &cell)| Site { layer: layer(at), ..cell.into() })
+    }
 }
 
 /// A line, kept so that it can be followed again with other headings.
@@ -63,22 +96,42 @@ impl Drawing {
 impl RouteFile {
     /// The cells in order; there is at least one.
     pub fn cells(&self) -> &[Cell] {
-        &self.cells
+        &self.cells.cells
     }
 
     /// The start, where the file names one.
     pub fn start(&self) -> Option<Pose> {
-        self.start
+        self.start.map(Position::pose)
     }
 
     /// The goal, where the file names one.
     pub fn goal(&self) -> Option<Pose> {
-        self.goal
+        self.goal.map(Position::pose)
     }
 
     /// The waypoints that the file names.
     pub fn via(&self) -> &[Cell] {
-        &self.via
+        &self.via.cells
+    }
+
+    /// The cells with their layers.
+    pub fn sites(&self) -> impl ExactSizeIterator<Item = Site> + Clone {
+        self.cells.iter()
+    }
+
+    /// The start with its layer.
+    pub fn start_position(&self) -> Option<Position> {
+        self.start
+    }
+
+    /// The goal with its layer.
+    pub fn goal_position(&self) -> Option<Position> {
+        self.goal
+    }
+
+    /// The waypoints with their layers.
+    pub fn via_sites(&self) -> impl ExactSizeIterator<Item = Site> + Clone {
+        self.via.iter()
     }
 
     /// False where the file says that the route only came as close to its goal as it could.
@@ -97,17 +150,17 @@ impl RouteFile {
     /// stays as it is.
     pub fn along(mut self, headings: &[Heading]) -> Result<RouteFile> {
         if let Some(drawing) = &self.drawing {
-            (self.cells, self.notes) = drawing.follow(headings)?;
+            (self.cells.cells, self.notes) = drawing.follow(headings)?;
         }
         Ok(self)
     }
 
-    fn of(cells: Vec<Cell>) -> RouteFile {
+    fn of(cells: Sites) -> RouteFile {
         RouteFile {
             cells,
             start: None,
             goal: None,
-            via: Vec::new(),
+            via: Sites::default(),
             reached: true,
             notes: Vec::new(),
             drawing: None,
@@ -121,7 +174,7 @@ pub fn load_route(
     map: &Map,
     coordinates: Coordinates,
 ) -> Result<RouteFile> {
-    let (path, budget) = (path.as_ref(), Budget::new(map.max_memory));
+    let (path, budget) = (path.as_ref(), map.budget()?);
     let name = path.display().to_string();
     decode(&budget.read_file(path)?, &name, Positions { map, coordinates }, &budget)
 }
@@ -133,7 +186,7 @@ pub fn read_route(
     map: &Map,
     coordinates: Coordinates,
 ) -> Result<RouteFile> {
-    decode(bytes, name, Positions { map, coordinates }, &Budget::new(map.max_memory))
+    decode(bytes, name, Positions { map, coordinates }, &map.budget()?)
 }
 
 fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {
@@ -144,13 +197,13 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
         }
         let is_json = text.lines().take(32).any(|line| line.trim_start().starts_with(['{', '[']));
         let route = if is_geojson(&text) {
-            from_line(&text, name, positions.map, budget)?
+            from_line(&text, name, positions.in_world(), budget)?
         } else if is_json {
             from_json(&text, positions, budget)?
         } else {
             from_table(&text, name, positions, budget)?
         };
-        match route.cells.is_empty() {
+        match route.cells().is_empty() {
             true => Err(Error::input("there is no route here: it has no cells")),
             false => Ok(route),
         }
@@ -159,16 +212,24 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
 }
 
 fn from_table(text: &str, name: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {
-    let (mut cells, mut notes) = (Vec::new(), Notes::new(name));
+    let (mut cells, mut notes) = (Sites::default(), Notes::new(name));
     let (records, positions) = COLUMNS.read(text, positions, &mut notes)?;
     for record in records {
-        let cell = record.fields.and_then(|fields| positions.cell(&fields[0], &fields[1]));
-        budget.push(&mut cells, cell.map_err(|error| error.at_line(record.line))?)?;
+        let cell =
+            record.fields.and_then(|fields| positions.site(&fields[2], &fields[0], &fields[1]));
+        cells.push(cell.map_err(|error| error.at_line(record.line))?, budget)?;
     }
     Ok(RouteFile { notes: notes.into_texts(), ..RouteFile::of(cells) })
 }
 
-fn from_line(text: &str, name: &str, map: &Map, budget: &Budget) -> Result<RouteFile> {
+fn from_line(text: &str, name: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {
+    let map = positions.map;
+    if positions.is_layered() {
+        return Err(unsupported(
+            "a GeoJSON line on a map with layers",
+            "give the route as JSON or CSV",
+        ));
+    }
     let vectors = Vectors::parse(text, budget)?;
     let placement = vectors.placement(map)?;
     let vertices = line::vertices(&vectors, &placement)?;
@@ -176,16 +237,16 @@ fn from_line(text: &str, name: &str, map: &Map, budget: &Budget) -> Result<Route
         return Err(Error::input("there is no route here: it has no LineString"));
     };
     // The line itself says where it starts and ends, since it may have been edited.
-    let end = |vertex: &Vertex, key| -> Result<Option<Pose>> {
+    let end = |vertex: &Vertex, key| -> Result<Option<Position>> {
         let facing = line::parts(&vectors).next().map(|part| part.property(key));
-        let heading = super::heading(&facing.unwrap_or_default())?;
-        Ok(heading.map(|heading| Pose { cell: vertex.cell, heading: Some(heading) }))
+        let heading = positions.heading(&facing.unwrap_or_default())?;
+        Ok(heading.map(|heading| Position { site: vertex.cell.into(), heading: Some(heading) }))
     };
     let (start, goal) = (end(first, "from_heading")?, end(last, "to_heading")?);
     let (caveat, max_memory) = (placement.caveat(), map.max_memory);
     let drawing = Some(Drawing { vertices, name: name.into(), caveat, max_memory });
     use Heading::{E, N, NE, NW, S, SE, SW, W};
-    RouteFile { start, goal, drawing, ..RouteFile::of(Vec::new()) }
+    RouteFile { start, goal, drawing, ..RouteFile::of(Sites::default()) }
         .along(&[E, SE, S, SW, W, NW, N, NE])
 }
 
@@ -196,9 +257,12 @@ fn from_json(text: &str, positions: Positions, budget: &Budget) -> Result<RouteF
     })?;
     json::admit(whole, budget)?;
     let at = |value, error: Error| error.at_line(LineFinder::new(text).line_of(value));
-    let cells = |list, positions| -> Result<Vec<Cell>> {
-        let cell = |value| json::cell(value, positions).map_err(|error| at(value, error));
-        json::list(list).map_err(|error| at(list, error))?.into_iter().map(cell).collect()
+    let cells = |list, positions| -> Result<Sites> {
+        let mut sites = Sites::default();
+        for value in json::list(list).map_err(|error| at(list, error))? {
+            sites.push(json::site(value, positions).map_err(|error| at(value, error))?, budget)?;
+        }
+        Ok(sites)
     };
     if whole.get().starts_with('[') {
         return Ok(RouteFile::of(cells(whole, positions)?));
@@ -213,11 +277,11 @@ fn from_json(text: &str, positions: Positions, budget: &Budget) -> Result<RouteF
     object.refuse_slips(&["cells", "from", "to", "via", "reached"])?;
     // Our own JSON holds cells, even where the question was asked in world positions.
     let positions = positions.in_cells();
-    let list = |key| object.get(key).map_or(Ok(Vec::new()), |list| cells(list, positions));
+    let list = |key| object.get(key).map_or(Ok(Sites::default()), |list| cells(list, positions));
     let pose = |key| {
         object
             .get(key)
-            .map(|value| json::pose(value, positions).map_err(|error| at(value, error)))
+            .map(|value| json::position(value, positions).map_err(|error| at(value, error)))
             .transpose()
     };
     Ok(RouteFile {

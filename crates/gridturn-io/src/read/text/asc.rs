@@ -1,7 +1,6 @@
 //! ESRI ASCII grids, and the `.prj` beside one.
 
 use super::{Header, parse_cell};
-use crate::crs::Unit;
 use crate::error::{Error, Result};
 use crate::message::{Advice, message};
 use crate::read::canvas::Canvas;
@@ -9,7 +8,7 @@ use crate::read::meaning::{Convention, Meanings};
 use crate::read::raster::band::Band;
 use crate::read::raster::side;
 use crate::read::value::{Precision, Value};
-use crate::read::{Context, Notes, encoding, raster};
+use crate::read::{Context, Notes, encoding};
 use crate::{Georef, Map};
 
 /// `dx` and `dy` are what GDAL writes for cells that are not square.
@@ -78,7 +77,7 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
         let cause = format!("the values end here, short of nrows × ncols, {rows}×{cols}");
         return Err(canvas.here(Error::input(cause)));
     }
-    canvas.finish()?.placed(Some(georef))
+    canvas.finish(&mut context.found)?.placed(Some(georef))
 }
 
 fn georef(header: &Header, rows: usize) -> Result<Georef> {
@@ -109,8 +108,5 @@ pub fn with_system(georef: Georef, text: &str, notes: &mut Notes) -> Georef {
         notes.add("the .prj file is in no known form, so the reference system is unknown");
         return georef;
     };
-    if georef.unit() == Some(Unit::Degree) {
-        notes.add(raster::IN_DEGREES);
-    }
     georef
 }

@@ -58,10 +58,10 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
             context.notes.at_line(line_at(rest.trim_start()), note);
         }
     }
-    canvas.finish()
+    canvas.finish(&mut context.found)
 }
 
-/// A map is two lists deep at most, so nothing here recurses.
+/// A map is three lists deep at most, so nothing here recurses.
 struct Scanner<'a> {
     rest: &'a str,
 }
@@ -78,6 +78,33 @@ impl<'a> Scanner<'a> {
             }
             return Ok(());
         }
+        if !self.has_layers() {
+            return self.rows(canvas);
+        }
+        while !self.take(&CLOSERS) {
+            if !self.take(&OPENERS) {
+                let found = quoted(self.word()?);
+                return Err(Error::input(format!("{found} stands where a layer should begin")));
+            }
+            self.rows(canvas)?;
+            canvas.end_layer()?;
+        }
+        Ok(())
+    }
+
+    /// Whether the first item holds rows: lists, or strings that are more than one cell.
+    fn has_layers(&self) -> bool {
+        let mut ahead = Scanner { rest: self.rest };
+        if !ahead.take(&OPENERS) {
+            return false;
+        }
+        ahead.skip_gaps();
+        ahead.rest.starts_with(OPENERS)
+            || ahead.rest.starts_with(QUOTES)
+                && ahead.word().is_ok_and(|word| !word.is_empty() && parse_cell(word).is_err())
+    }
+
+    fn rows(&mut self, canvas: &mut Canvas) -> Result<()> {
         while !self.take(&CLOSERS) {
             if self.take(&OPENERS) {
                 self.row(canvas)?;
@@ -96,7 +123,7 @@ impl<'a> Scanner<'a> {
         while !self.take(&CLOSERS) {
             if self.rest.starts_with(OPENERS) {
                 return Err(Error::input(
-                    "the lists are nested more than two deep, or a row is not closed",
+                    "a list stands where a cell should: a row is not closed, or the lists are nested too deep",
                 ));
             }
             canvas.push(parse_cell(self.word()?).map_err(|cause| canvas.here(cause))?)?;

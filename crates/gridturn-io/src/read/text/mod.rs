@@ -4,6 +4,7 @@ pub mod asc;
 mod faults;
 mod heading_lines;
 pub mod list;
+pub mod maze;
 pub mod movingai;
 mod split;
 pub mod table;

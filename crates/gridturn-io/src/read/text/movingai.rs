@@ -26,7 +26,7 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
         read_row().map_err(|error| error.at_line(line.number))?;
     }
     match canvas.cell().row {
-        found if found == rows => canvas.finish(),
+        found if found == rows => canvas.finish(&mut context.found),
         found => Err(Error::input(format!("the map has {found} rows, but its height is {rows}"))),
     }
 }

@@ -43,7 +43,7 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
             },
         )?;
     }
-    canvas.finish()
+    canvas.finish(&mut context.found)
 }
 
 /// Tells the rows from the other lines, without reading their cells.

@@ -48,7 +48,7 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
             " says which tiles are walls",
         ]);
     }
-    canvas.finish()
+    canvas.finish(&mut context.found)
 }
 
 fn refuse_unsupported(map: &Element) -> Result<()> {
