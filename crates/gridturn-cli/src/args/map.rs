@@ -62,13 +62,13 @@ pub struct MapArgs {
     #[arg(long, value_name = "FILE")]
     elevation: Option<PathBuf>,
     /// Take a factor on the steps with one heading from a file, as in E=wind.txt; may be repeated
-    #[arg(long, value_name = "HEADING=FILE", value_parser = heading_file)]
+    #[arg(long, value_name = "H=FILE", value_parser = heading_file)]
     heading_weights: Vec<(Heading, PathBuf)>,
     /// The side of a cell on the ground, for a map without coordinates (default: 1)
-    #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true)]
+    #[arg(long, value_name = "SIZE", allow_negative_numbers = true)]
     cell_size: Option<f64>,
     /// The distance on the ground between two layers (default: one cell)
-    #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true)]
+    #[arg(long, value_name = "SIZE", allow_negative_numbers = true)]
     layer_height: Option<f64>,
     /// Read every position as X,Y in the map's own units
     #[arg(long)]

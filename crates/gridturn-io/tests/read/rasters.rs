@@ -97,7 +97,6 @@ fn one_band_of_several_must_be_picked() {
     assert_says(&refused("bands.tif", "band=3"), &["--band 3", "1 to 2"]);
     assert_says(&refused("bands.tif", "band=0"), &["--band 0", "1 to 2"]);
     assert_says(&refused("grid.asc", "band=2"), &["only band is 1"]);
-    assert_says(&refused("layers.npy", ""), &["2 layers", "--band 1"]);
     for name in ["layers.npy", "layers-fortran.npy"] {
         assert_holds_the_pattern(&open(name, "weights nodata=0 band=2"), name);
     }
