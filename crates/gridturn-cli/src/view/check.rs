@@ -17,7 +17,7 @@ pub fn write(out: &mut dyn Write, scene: &Scene, check: &Check, cells: &[Cell]) 
     for violation in check.violations() {
         writeln!(out, "{BAD}×{BAD:#} {violation}")?;
     }
-    let mut canvas = scene.canvas(cells, |canvas| canvas.route(cells));
+    let mut canvas = scene.canvas(cells, |canvas| canvas.route(cells.iter().map(|&it| it.into())));
     if let Some(canvas) = &mut canvas {
         check.violations().iter().for_each(|violation| canvas.mark(violation.cell(), '×', BAD));
     }

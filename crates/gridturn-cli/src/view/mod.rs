@@ -90,7 +90,7 @@ impl Scene<'_> {
 
     /// The map around `subject`, with what `paint` puts on it and the ends on top.
     fn canvas(&self, subject: &[Cell], paint: impl FnOnce(&mut Canvas)) -> Option<Canvas> {
-        let mut canvas = Canvas::new(self.grid, subject, self.screen)?;
+        let mut canvas = Canvas::new(self.grid, subject.iter().map(|&it| it.into()), self.screen)?;
         paint(&mut canvas);
         canvas.ends(self.ends);
         Some(canvas)

@@ -40,7 +40,7 @@ pub fn write(out: &mut dyn Write, scene: &Scene, route: &Route) -> io::Result<()
 /// The route on the map, between the ends that it used.
 pub(super) fn canvas(scene: &Scene, route: &Route) -> Option<Canvas> {
     scene.canvas(route.cells(), |canvas| {
-        canvas.route(route.cells());
+        canvas.route(route.sites());
         let goals = Vec::from_iter(route.reached().then(|| route.goal()));
         canvas.ends(&Ends { starts: vec![route.start()], goals, via: Vec::new() });
     })

@@ -1,6 +1,6 @@
 //! What a picture asks of the router that gave an answer. Nothing is asked for any other format.
 
-use gridturn::{Cell, FieldQuery, Query, Reason, Route};
+use gridturn::{FieldQuery, Query, Reason, Route, Router};
 
 use super::{Answer, Body};
 
@@ -9,15 +9,12 @@ const MOST_FLOODED: usize = 1 << 24;
 
 // Each of these only adds to a picture, which is drawn without it where the router cannot tell.
 impl Answer<'_> {
-    /// Tells the cells that the rules close. `None` where they close none but the walls.
-    pub(crate) fn closed(&self) -> Option<Box<dyn Fn(Cell) -> bool + '_>> {
-        let router = self.router?;
-        let rules = router.rules().to_toml();
-        let is_set = |line: &str| line.starts_with("clearance") && !line.ends_with("= 0");
-        let (query, is_any) = (Query::new(), rules.lines().any(is_set));
-        is_any.then(|| {
-            Box::new(move |cell| router.check(&[cell], &query).is_ok_and(|check| !check.is_valid()))
-                as Box<_>
+    /// The router, if its rules may close cells that are no walls.
+    pub(crate) fn closer(&self) -> Option<&Router> {
+        self.router.filter(|router| {
+            let rules = router.rules();
+            let has_clearance = rules.clearance() > 0.0 || rules.clearance_distance() > 0.0;
+            has_clearance || rules.size() != (1, 1) || rules.body().is_some()
         })
     }
 
@@ -35,14 +32,15 @@ impl Answer<'_> {
         (is_best && route.sites().all(is_inside)).then_some(route)
     }
 
-    /// Where a goal was out of reach, the cost from the starts to each cell, in row order.
+    /// Where a goal was out of reach, the cost from the starts to each cell, in reading order.
     pub(crate) fn reach(&self) -> Option<Vec<f32>> {
         let starts = match &self.body {
             Body::NoRoute(Reason::Unreachable) => self.starts.to_vec(),
             Body::Route(route) if !route.reached() => vec![route.start_position()],
             _ => return None,
         };
-        let is_small = |grid: &gridturn::Grid| grid.rows() * grid.cols() <= MOST_FLOODED;
+        let is_small =
+            |grid: &gridturn::Grid| grid.layers() * grid.rows() * grid.cols() <= MOST_FLOODED;
         let router = self.router.filter(|router| is_small(router.grid()) && !starts.is_empty())?;
         router.field(&FieldQuery::from(starts)).ok().map(|field| field.into_values())
     }

@@ -69,7 +69,6 @@ impl<'a> Line<'a> {
         }
     }
 
-    #[allow(dead_code)]
     pub fn sites(self) -> impl Iterator<Item = Site> + Clone + 'a {
         let (route, checked) = match self {
             Line::Route(route) => (Some(route.sites()), None),
@@ -79,17 +78,10 @@ impl<'a> Line<'a> {
     }
 
     /// What leads from each cell to the next.
-    #[allow(dead_code)]
     pub fn moves(self) -> &'a [Move] {
         match self {
             Line::Route(route) => route.moves(),
             Line::Checked(check) => &check.moves,
         }
     }
-}
-
-/// The inner cells at which a line of cells changes direction, as seen from above.
-pub(crate) fn bends(cells: &[Cell]) -> impl Iterator<Item = Cell> + Clone {
-    let step = |a: Cell, b: Cell| (b.row.wrapping_sub(a.row), b.col.wrapping_sub(a.col));
-    cells.windows(3).filter(move |w| step(w[0], w[1]) != step(w[1], w[2])).map(|w| w[1])
 }

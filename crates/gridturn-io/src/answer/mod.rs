@@ -19,7 +19,7 @@ use gridturn::{
 use crate::error::{Error, Result};
 pub(crate) use field::FieldData;
 pub use field::Values;
-pub(crate) use line::{Line, Sites, bends};
+pub(crate) use line::{Line, Sites};
 pub(crate) use outline::{Polygon, outline};
 pub use poses::MapPose;
 pub(crate) use raster::{Band, Quantity, Raster};

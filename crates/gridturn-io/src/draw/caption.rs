@@ -1,10 +1,11 @@
 //! The words over a picture.
 
-use gridturn::Reason;
+use gridturn::{Position, Reason, Route};
 
 use super::routes::{MOST_ROUTES, MOST_SAMPLES};
+use super::ruler::Units;
 use crate::Map;
-use crate::answer::{Answer, Body, CountData, Values};
+use crate::answer::{Answer, Body, CountData, FieldData, Values};
 
 pub(super) struct Caption {
     /// What is shown.
@@ -13,12 +14,16 @@ pub(super) struct Caption {
     pub detail: String,
 }
 
-pub(super) fn caption(map: &Map, answer: &Answer) -> Caption {
-    let size = format!("{} × {} cells", map.grid().rows(), map.grid().cols());
+/// For a picture that shows so many of the map's layers.
+pub(super) fn caption(map: &Map, answer: &Answer, shown: usize) -> Caption {
+    let (grid, layers) = (map.grid(), map.grid().layers());
+    let size = format!("{} × {} cells", grid.rows(), grid.cols());
     // On a map with coordinates, two bare numbers would be taken for X and Y.
     let cell = if map.georef().is_some() { "cell " } else { "" };
+    let name = |at: Position| if layers > 1 { format!("{at:#}") } else { at.to_string() };
+    let between = |start, goal| format!(" from {cell}{} to {}", name(start), name(goal));
     let trip = match (&answer.starts[..], &answer.goals[..]) {
-        ([start], [goal]) => format!(" from {cell}{start} to {goal}"),
+        (&[start], &[goal]) => between(start, goal),
         _ => String::new(),
     };
     let mut parts = Vec::new();
@@ -35,7 +40,8 @@ pub(super) fn caption(map: &Map, answer: &Answer) -> Caption {
             parts =
                 vec![cost(route.cost()), some(route.steps(), "step"), some(route.turns(), "turn")];
             parts.extend((!route.reached()).then(|| "goal not reached".into()));
-            format!("Route from {cell}{} to {}", route.start_position(), route.goal_position())
+            parts.extend(on_the_ground(map, route));
+            format!("Route{}", between(route.start_position(), route.goal_position()))
         }
         Body::Routes(members) => {
             let costs = members.iter().flat_map(|member| &member.route).map(|route| route.cost());
@@ -50,26 +56,23 @@ pub(super) fn caption(map: &Map, answer: &Answer) -> Caption {
             some(found, "route")
         }
         Body::Field(field) => {
-            parts.push(match (field.ends, field.headings.len()) {
-                _ if matches!(field.values, Values::Costs(costs) if !costs.iter().any(|cost| cost.is_finite())) => {
-                    "no route at any cell".into()
-                }
-                (None, 0) => "cost of the cheapest route".into(),
-                (None, headings) => format!("least cost over {}", some(headings, "heading")),
-                (Some(ends), 0) => format!("least cost over {}", some(ends, "end")),
-                (Some(ends), _) => {
-                    format!("least cost over {} and all headings", some(ends, "end"))
-                }
-            });
-            parts.push(size);
-            match (&answer.starts[..], &answer.goals[..]) {
-                ([start], []) => format!("Cost from {cell}{start}"),
-                ([], [goal]) => format!("Cost to {cell}{goal}"),
-                (starts @ [_, ..], []) => {
-                    format!("Cost from the nearest of {} starts", starts.len())
-                }
-                ([], goals @ [_, ..]) => format!("Cost to the nearest of {} goals", goals.len()),
-                _ => "Cost field".into(),
+            parts = vec![meaning(field), size];
+            let (side, ends, noun) = match answer.goals.is_empty() {
+                true => ("from", &answer.starts, "start"),
+                false => ("to", &answer.goals, "goal"),
+            };
+            let ends = match ends[..] {
+                [] => None,
+                [end] => Some(format!("{side} {cell}{}", name(end))),
+                _ => Some(format!("{side} the nearest of {}", some(ends.len(), noun))),
+            };
+            match (field.values, ends) {
+                (Values::Costs(_), Some(ends)) => format!("Cost {ends}"),
+                (Values::Costs(_), None) => "Cost field".into(),
+                (Values::Next(_), Some(ends)) => format!("The way {ends}"),
+                (Values::Next(_), None) => "Flow field".into(),
+                (Values::Nearest(_), Some(ends)) => format!("Zones by cost {ends}"),
+                (Values::Nearest(_), None) => "Zones of the nearest ends".into(),
             }
         }
         Body::Corridor(corridor) => {
@@ -94,7 +97,44 @@ pub(super) fn caption(map: &Map, answer: &Answer) -> Caption {
             if check.faults.is_empty() { "Valid route" } else { "Invalid route" }.into()
         }
     };
+    parts.extend((shown < layers).then(|| format!("{shown} of {layers} layers shown")));
     Caption { title, detail: parts.join(" · ") }
+}
+
+/// What a field's picture shows of each cell.
+fn meaning(field: &FieldData) -> String {
+    let has_route = match field.values {
+        Values::Costs(costs) => costs.iter().any(|cost| cost.is_finite()),
+        Values::Next(numbers) | Values::Nearest(numbers) => {
+            numbers.iter().any(|&it| it != u32::MAX)
+        }
+    };
+    match (field.values, field.ends, &field.headings[..]) {
+        _ if !has_route => "no route at any cell".into(),
+        (Values::Next(_), _, []) => "the next cell of a cheapest route".into(),
+        (Values::Next(_), _, [first, ..]) => format!("the next cell for a unit that faces {first}"),
+        (Values::Nearest(_), ..) => "the end that each cell is cheapest for".into(),
+        (_, None, []) => "cost of the cheapest route".into(),
+        (_, None, headings) => format!("least cost over {}", some(headings.len(), "heading")),
+        (_, Some(ends), []) => format!("least cost over {}", some(ends, "end")),
+        (_, Some(ends), _) => format!("least cost over {} and all headings", some(ends, "end")),
+    }
+}
+
+/// A route's length where the map has units, and its relief where it has heights.
+fn on_the_ground(map: &Map, route: &Route) -> Vec<String> {
+    let (units, length) = (Units::of(map), route.ground_length());
+    let has_units = map.georef().is_some() || map.grid().cell_size() != 1.0;
+    let height = |height: f64| units.length(height, 0.0);
+    let parts = [
+        has_units.then(|| format!("length {}", units.length(length, length))),
+        route
+            .climb()
+            .zip(route.descent())
+            .map(|(up, down)| format!("{} up, {} down", height(up), height(down))),
+        route.steepest().map(|grade| format!("steepest {}%", rounded(grade, 3))),
+    ];
+    parts.into_iter().flatten().collect()
 }
 
 fn why(reason: Reason) -> String {
@@ -102,6 +142,7 @@ fn why(reason: Reason) -> String {
         Reason::StartBlocked => "the start is blocked".into(),
         Reason::GoalBlocked => "the goal is blocked".into(),
         Reason::Unreachable => "the goal is out of reach".into(),
+        Reason::OverMaxCost => "no route is within the greatest cost".into(),
         other => other.to_string(),
     }
 }

@@ -1,12 +1,11 @@
 //! The lines at which a field passes chosen costs.
 
 use super::caption::rounded;
-use super::font;
 use super::frame::Point;
 use super::key::{Block, Key};
 use super::page::Panel;
 use super::palette::{INK, WHITE};
-use super::svg::{Anchor, Stroke, Svg};
+use super::svg::{Stroke, Svg};
 use super::tiles::{Tile, Tiles};
 
 const LABEL: f32 = 11.0;
@@ -25,13 +24,7 @@ pub(super) fn draw(panel: &mut Panel, key: &mut Key, tiles: &Tiles, costs: &[f64
             cased(&mut panel.svg, &sides);
         }
     }
-    for ([x, y], text) in &labels {
-        let [across, down] = [font::width(text, LABEL) / 2.0 + 2.0, 0.7 * LABEL];
-        let x = x.min(panel.frame.width() - across).max(across);
-        let y = y.min(panel.frame.height() - down).max(down);
-        panel.svg.rectangle([x - across, y - down], [2.0 * across, 2.0 * down], WHITE);
-        panel.svg.text([x, y], Anchor::Middle, LABEL, INK, text);
-    }
+    labels.iter().for_each(|(at, text)| panel.label(*at, LABEL, INK, text));
     if !labels.is_empty() {
         let symbol = |svg: &mut Svg, [x, y]: Point| cased(svg, &[[[x - 10.0, y], [x + 10.0, y]]]);
         key.marks.push(Block::entry(24.0, symbol, "contour"));

@@ -1,6 +1,6 @@
 //! Thin walls between cells.
 
-use gridturn::{Cell, Heading};
+use gridturn::{Cell, Grid, Heading};
 
 use super::key::{Block, Key};
 use super::page::Panel;
@@ -10,14 +10,13 @@ use super::svg::Stroke;
 /// The points that a cell needs before its fences are lines. In a smaller one they would merge.
 const LINED: f32 = 2.0;
 
-/// `is_fenced` is asked of the east and the south side of each cell of a map of this shape.
-pub(super) fn draw(
-    panel: &mut Panel,
-    key: &mut Key,
-    (rows, cols): (usize, usize),
-    is_fenced: impl Fn(Cell, Heading) -> bool,
-) {
-    let (frame, cell) = (panel.frame, panel.frame.cell());
+pub(super) fn draw(panel: &mut Panel, key: &mut Key, grid: &Grid) {
+    if !grid.has_fences() {
+        return;
+    }
+    let (frame, cell, layer) = (panel.frame, panel.frame.cell(), panel.layer);
+    let (rows, cols) = (grid.rows(), grid.cols());
+    let is_fenced = |at: Cell, side| grid.is_fenced((layer, at.row, at.col), side);
     let mut is_any = false;
     if cell >= LINED {
         let mut lines = Vec::new();

@@ -1,6 +1,9 @@
 //! The arrows of a flow field.
 
-use gridturn::Cell;
+use std::collections::HashSet;
+use std::iter::successors;
+
+use gridturn::{Grid, Heading, Position, Site};
 
 use super::frame::{placed, toward};
 use super::key::{Block, Key};
@@ -8,29 +11,48 @@ use super::page::Panel;
 use super::palette::{INK, WHITE};
 use super::signs::ARROW;
 use super::svg::{Stroke, Svg};
+use super::track::Hop;
 
 /// The least distance between two arrows, in points.
 const PITCH: f32 = 16.0;
 
-/// `next` gives the cell after each one of a map of this shape: itself at a goal, and none where
-/// there is no route. Where cells are small, an arrow stands for several each way, and points to
-/// where as many steps lead, which evens out a route's zigzags.
+/// `next` gives the cell after each position: itself at a goal, and none where there is no route.
+/// Units set out `facing` one way. Where cells are small, an arrow stands for several each way, and
+/// points to where as many steps lead, which evens out a route's zigzags.
+///
+/// The result is the links that the flow takes from this layer, and the vias in place of arrows.
 pub(super) fn arrows(
     panel: &mut Panel,
     key: &mut Key,
-    (rows, cols): (usize, usize),
-    next: impl Fn(Cell) -> Option<Cell>,
-) {
-    let frame = panel.frame;
+    grid: &Grid,
+    facing: Option<Heading>,
+    next: impl Fn(Position) -> Option<Site>,
+) -> Vec<Hop> {
+    let (frame, layer) = (panel.frame, panel.layer);
+    let set_out = |site| Position { site, heading: facing };
+    let ways = grid.links().map(|link| link.ends()).flat_map(|(a, b)| [(a, b), (b, a)]);
+    let taken = ways.filter(|&(from, to)| from.layer == layer && next(set_out(from)) == Some(to));
+    let mut hops: Vec<_> = taken.map(|(from, to)| Hop { from, to, is_link: true }).collect();
+    let linked: HashSet<_> = hops.iter().map(|hop| hop.from).collect();
+    let step = |at: &Position| {
+        let site = next(*at).filter(|_| !linked.contains(&at.site))?;
+        let heading = at.site.heading_to(site).filter(|heading| heading.rise() == 0)?;
+        Some(Position { site, heading: facing.and(Some(heading)) })
+    };
+
     let every = (PITCH / frame.cell()).ceil() as usize;
     let size = (0.32 * every as f32 * frame.cell()).min(13.0);
     let picked = |side: usize| ((every / 2).min(side / 2)..side).step_by(every);
+    let row = |row| picked(grid.cols()).map(move |col| Site::new(layer, row, col));
     let mut arrows = [Vec::new(), Vec::new()];
-    for cell in picked(rows).flat_map(|row| picked(cols).map(move |col| Cell::new(row, col))) {
-        if let Some(ahead) = (0..every).try_fold(cell, |at, _| next(at)).filter(|&at| at != cell) {
-            let at = frame.centre(cell);
-            let lines = ARROW.map(|line| placed(line, at, toward(at, frame.centre(ahead)), size));
-            arrows[usize::from(panel.ground[frame.tile_of(cell)].ink() == INK)].extend(lines);
+    for from in picked(grid.rows()).flat_map(row).filter(|from| !linked.contains(from)) {
+        if let Some(ahead) = successors(step(&set_out(from)), step).take(every).last() {
+            let [at, ahead] = [from, ahead.site].map(|site| frame.centre(site.cell()));
+            let lines = ARROW.map(|line| placed(line, at, toward(at, ahead), size));
+            arrows[usize::from(panel.ground[frame.tile_of(from.cell())].ink() == INK)]
+                .extend(lines);
+        } else if let Some(to) = next(set_out(from)).filter(|to| to.layer != layer) {
+            hops.push(Hop { from, to, is_link: false });
         }
     }
     if arrows.iter().any(|lines| !lines.is_empty()) {
@@ -42,4 +64,5 @@ pub(super) fn arrows(
     for (lines, ink) in arrows.into_iter().zip([WHITE, INK]) {
         panel.svg.lines(lines, Stroke::new(ink, (0.16 * size).max(1.0)).faint(0.85));
     }
+    hops
 }

@@ -1,6 +1,6 @@
 //! How large a map is drawn.
 
-use gridturn::Cell;
+use gridturn::{Cell, Placement};
 
 /// X and Y in points, which are the SVG's units, from a top-left corner.
 pub(super) type Point = [f32; 2];
@@ -32,7 +32,7 @@ impl Frame {
     pub fn new(rows: usize, cols: usize, panels: usize) -> Frame {
         let extent = |across: usize| (across * cols, panels.div_ceil(across) * rows);
         // A page has more room across than down.
-        let bulk = |&across: &usize| (3 * extent(across).0).max(5 * extent(across).1);
+        let bulk = |&across: &usize| extent(across).0.max(2 * extent(across).1);
         let across = (1..=panels).min_by_key(bulk).unwrap_or(1);
         let side = extent(across).0.max(extent(across).1);
         let tile_cells = side.div_ceil(MOST_TILES);
@@ -71,6 +71,10 @@ impl Frame {
         [place(cell.col, self.width()), place(cell.row, self.height())]
     }
 
+    pub fn point(self, at: &Placement) -> Point {
+        [at.col, at.row].map(|index| (index as f32 + 0.5) * self.cell())
+    }
+
     /// The place in row order of a cell's tile.
     pub fn tile_of(self, cell: Cell) -> usize {
         cell.row / self.tile_cells * self.cols + cell.col / self.tile_cells
@@ -96,9 +100,10 @@ pub(super) fn toward(from: Point, to: Point) -> Point {
     }
 }
 
-pub(super) fn direction(heading: gridturn::Heading) -> Point {
+/// Up and down have none on the page.
+pub(super) fn direction(heading: gridturn::Heading) -> Option<Point> {
     let (rows, cols) = heading.offset();
-    toward([0.0, 0.0], [cols as f32, rows as f32])
+    (heading.rise() == 0).then(|| toward([0.0, 0.0], [cols as f32, rows as f32]))
 }
 
 pub(super) fn distance(a: Point, b: Point) -> f32 {

@@ -5,7 +5,7 @@ use super::palette::{CLOSED, Colour, FLOOR, NO_TURN, ONE_WAY, OUT_OF_REACH, WALL
 use super::scale::Scale;
 use super::shading::{Over, Shading};
 use super::signs;
-use super::tiles::{Tile, Tiles};
+use super::tiles::{CAUSES, Tile, Tiles};
 use super::zones::Zones;
 use crate::Map;
 
@@ -19,7 +19,7 @@ pub(super) enum Tint {
     Map,
     /// There are none.
     Lines,
-    /// Finite where a start can get to.
+    /// Finite where a start can get to, or where a flow has a way.
     Reach,
     Field,
     Corridor,
@@ -53,8 +53,9 @@ pub(super) fn paint(map: &Map, panels: &[Tiles], tint: Tint, key: &mut Key) -> V
 
     let colour = |(cell, tile): (_, &Tile)| {
         let plain = || shading.colour(map, cell, tile.weight);
+        let closed = CLOSED[usize::from(tile.cause)];
         let open = match (&heat, &zones) {
-            _ if !tile.is_open() => CLOSED,
+            _ if !tile.is_open() => closed,
             _ if is_cut_off(tile) => OUT_OF_REACH,
             (Some((scale, _)), _) if !is_bare(tile) => scale.colour(tile.value),
             (_, Some(zones)) => zones.colour(tile.value),
@@ -62,14 +63,19 @@ pub(super) fn paint(map: &Map, panels: &[Tiles], tint: Tint, key: &mut Key) -> V
             _ if tile.one_way => plain().mix(ONE_WAY, SPECIAL),
             _ => plain(),
         };
-        let open = covered(open, CLOSED, tile.closed, tile.cells - tile.walls);
+        let open = covered(open, closed, tile.closed, tile.cells - tile.walls);
         covered(open, WALL, tile.walls, tile.cells)
     };
     let colours = panels.iter().map(|tiles| tiles.with_cells().map(colour).collect()).collect();
 
     let mut list = |is_so: bool, entry| key.cells.extend(is_so.then_some(entry));
     list(tiles().any(|tile| tile.walls > 0), Block::swatch(WALL, "wall"));
-    list(tiles().any(|tile| tile.closed > 0), Block::swatch(CLOSED, "too near a wall"));
+    for ((cause, (_, name)), colour) in (0..).zip(CAUSES).zip(CLOSED) {
+        list(
+            tiles().any(|tile| tile.closed > 0 && tile.cause == cause),
+            Block::swatch(colour, name),
+        );
+    }
     list(tiles().any(is_cut_off), Block::swatch(OUT_OF_REACH, "out of reach"));
     // Under a tint a special cell has only its sign, and where cells are small only its colour.
     let has_signs = panels.iter().any(|tiles| signs::have_room(tiles.frame));
@@ -79,7 +85,7 @@ pub(super) fn paint(map: &Map, panels: &[Tiles], tint: Tint, key: &mut Key) -> V
     list(shown().any(|tile| tile.one_way), signs::one_way_entry(swatch(ONE_WAY), has_signs));
     key.bars.extend(heat.map(|(scale, title)| scale.bar(title)));
     key.classes.extend(zones.iter().flat_map(Zones::entries));
-    shading.explain(key);
+    shading.explain(map, key);
     colours
 }
 

@@ -23,10 +23,12 @@ pub(super) struct Block {
 /// What the picture has to explain, in the order in which it is shown.
 #[derive(Default)]
 pub(super) struct Key {
+    pub charts: Vec<Block>,
     /// The routes of a list.
     pub routes: Vec<Block>,
     pub marks: Vec<Block>,
-    /// Kinds of cell, which share their lines with the marks.
+    /// What joins layers, and kinds of cell. Both share their lines with the marks.
+    pub hops: Vec<Block>,
     pub cells: Vec<Block>,
     /// The colours of a raster's classes, of a few weights, or of zones.
     pub classes: Vec<Block>,
@@ -78,9 +80,9 @@ impl Block {
 impl Key {
     /// As one block, which is wider than `room` only where a part of it is. `None` if it is empty.
     pub fn arranged(mut self, room: f32) -> Option<Block> {
-        self.marks.append(&mut self.cells);
+        self.marks.extend(self.hops.into_iter().chain(self.cells));
         let mut key = Block { svg: Svg::default(), size: [0.0, -GAP[1]] };
-        for mut group in [self.routes, self.marks, self.classes, self.bars] {
+        for mut group in [self.charts, self.routes, self.marks, self.classes, self.bars] {
             // Several panels may have asked for the same entry.
             let mut seen = HashSet::new();
             group.retain(|block| seen.insert(block.svg.as_str().to_owned()));

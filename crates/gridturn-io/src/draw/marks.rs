@@ -2,22 +2,24 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use gridturn::{Cell, Grid, Pose};
+use gridturn::{Grid, Position, Site};
 
+use super::bodies::Outline;
 use super::frame::{Frame, Point, direction, placed};
-use super::key::{Block, Key};
+use super::key::{Block, Key, SMALL_SIZE};
 use super::page::Panel;
-use super::palette::{Colour, FAULT, GOAL, INK, START, WAYPOINT, WHITE};
+use super::palette::{Colour, FAULT, GOAL, INK, ROUTE, START, WAYPOINT, WHITE};
 use super::svg::{Anchor, Stroke, Svg};
 use super::tiles::Tiles;
-use crate::answer::{Answer, Body, Fault};
+use crate::answer::{Answer, Body, Fault, FieldData, Values};
 
 /// Beyond this many, marks shrink so as not to hide the map.
 const MANY: usize = 24;
 /// More cells of no cost than this are an area of free steps, not a field's ends.
 const MOST_ZEROS: usize = 100;
+const MOST_NUMBERED: usize = 100;
 /// The radius of a mark in the key.
-const IN_KEY: f32 = 6.0;
+pub(super) const IN_KEY: f32 = 6.0;
 
 /// A mark's place, and the way that it faces.
 type Spot = (Point, Option<Point>);
@@ -32,68 +34,95 @@ enum Mark {
     Fault,
 }
 
-#[derive(Default)]
 pub(super) struct Ends {
-    starts: Vec<Pose>,
-    goals: Vec<Pose>,
-    via: Vec<Cell>,
-    /// Where a field that came without its ends costs nothing.
-    zeros: Vec<Cell>,
+    starts: Vec<Position>,
+    goals: Vec<Position>,
+    via: Vec<Site>,
     /// Whether the waypoints are those of one route, and so have an order.
     is_one_trip: bool,
 }
 
 impl Ends {
-    pub fn of(grid: &Grid, answer: &Answer, tiles: &Tiles) -> Ends {
+    pub fn of(grid: &Grid, answer: &Answer) -> Ends {
         let mut ends = Ends {
-            starts: answer.starts.iter().map(|start| start.pose()).collect(),
-            goals: answer.goals.iter().map(|goal| goal.pose()).collect(),
-            via: answer.via.iter().map(|site| site.cell()).collect(),
-            zeros: Vec::new(),
+            starts: answer.starts.to_vec(),
+            goals: answer.goals.to_vec(),
+            via: answer.via.to_vec(),
             is_one_trip: !matches!(answer.body, Body::Routes(_)),
         };
-        let poses = |cells: &[Cell]| cells.iter().copied().map(Pose::from).collect::<Vec<_>>();
-        let routes = match &answer.body {
-            Body::Route(route) => vec![route],
-            Body::Routes(members) => members.iter().flat_map(|member| &member.route).collect(),
-            _ => Vec::new(),
-        };
-        for route in routes {
-            ends.starts.push(route.start());
-            ends.goals.extend(route.reached().then_some(route.goal()));
-            if ends.via != route.via() {
-                ends.via.extend(route.via());
+        match &answer.body {
+            Body::Map => {
+                ends.starts.extend(grid.start_sites().map(Position::from));
+                ends.goals.extend(grid.goal_sites().map(Position::from));
             }
-        }
-        match (&answer.body, &answer.lines()[..]) {
-            (Body::Map, _) => {
-                ends.starts.extend(poses(grid.starts()));
-                ends.goals.extend(poses(grid.goals()));
-            }
-            (Body::Check(_) | Body::Count(_), [line, ..]) => {
-                let cells = line.cells();
-                ends.starts.extend(cells.first().copied().map(Pose::from));
-                ends.goals.extend(cells.last().copied().map(Pose::from));
-            }
-            (Body::Field(_), _) if ends.starts.is_empty() && ends.goals.is_empty() => {
-                let zeros = tiles.all.iter().enumerate().filter(|(_, tile)| tile.value == 0.0);
-                if zeros.clone().nth(MOST_ZEROS).is_none() {
-                    ends.zeros.extend(zeros.map(|(place, _)| tiles.frame.corner(place)));
+            Body::Check(_) | Body::Count(_) => {
+                for line in answer.lines().into_iter().take(1) {
+                    ends.starts.extend(line.sites().next().map(Position::from));
+                    ends.goals.extend(line.sites().last().map(Position::from));
                 }
             }
-            _ => {}
+            _ => {
+                for route in answer.all_routes() {
+                    ends.starts.push(route.start_position());
+                    ends.goals.extend(route.reached().then_some(route.goal_position()));
+                    if !route.via_sites().eq(ends.via.iter().copied()) {
+                        ends.via.extend(route.via_sites());
+                    }
+                }
+            }
         }
         ends
     }
 
-    pub fn draw(&self, panel: &mut Panel, key: &mut Key) {
+    fn outer(&self) -> impl Iterator<Item = Position> {
+        self.starts.iter().chain(&self.goals).copied()
+    }
+
+    pub fn sites(&self) -> impl Iterator<Item = Site> {
+        self.outer().map(|end| end.site).chain(self.via.iter().copied())
+    }
+
+    /// Where a field that came without its ends costs nothing.
+    fn zeros(&self, answer: &Answer, tiles: &Tiles) -> Vec<Site> {
+        let is_costs =
+            matches!(answer.body, Body::Field(FieldData { values: Values::Costs(_), .. }));
+        if !is_costs || self.outer().next().is_some() {
+            return Vec::new();
+        }
+        let zeros = tiles.with_cells().filter(|(_, tile)| tile.value == 0.0).map(|(site, _)| site);
+        if zeros.clone().nth(MOST_ZEROS).is_none() { zeros.collect() } else { Vec::new() }
+    }
+
+    /// Where there is no route, a vehicle at each end shows what is in its way.
+    pub fn draw_bodies(&self, panel: &mut Panel, key: &mut Key, outline: &Outline) {
+        let spots = spots(panel, self.outer()).into_iter().take(MANY);
+        let known = spots.filter_map(|(at, way)| Some((at, way.or(outline.fixed_way())?)));
+        outline.draw(panel, key, &known.collect::<Vec<_>>(), ROUTE);
+    }
+
+    /// Each end's place in the list, which is what a field of the nearest ends holds.
+    pub fn draw_numbers(&self, panel: &mut Panel) {
         let frame = panel.frame;
-        let bare = |cells: &[Cell]| spots(frame, cells.iter().copied().map(Pose::from));
+        let above = radius(frame, self.outer().count()) + 0.9 * SMALL_SIZE;
+        if self.outer().nth(MOST_NUMBERED).is_none() {
+            for (number, Position { site, .. }) in self.outer().enumerate() {
+                let [x, y] = frame.centre(site.cell());
+                let y = if y > above + SMALL_SIZE { y - above } else { y + above };
+                if site.layer == panel.layer {
+                    panel.label([x, y], SMALL_SIZE, INK, &number.to_string());
+                }
+            }
+        }
+    }
+
+    pub fn draw(&self, panel: &mut Panel, key: &mut Key, answer: &Answer, tiles: &Tiles) {
+        let frame = panel.frame;
+        let bare = |sites: &[Site]| spots(panel, sites.iter().copied().map(Position::from));
         let kinds = [
-            (Mark::Start, spots(frame, self.starts.iter().copied()), "start"),
+            (Mark::Start, spots(panel, self.starts.iter().copied()), "start"),
             (Mark::Waypoint, bare(&self.via), "waypoint"),
-            (Mark::Goal, spots(frame, self.goals.iter().copied()), "goal"),
-            (Mark::Zero, bare(&self.zeros), "cost 0"),
+            (Mark::Goal, spots(panel, self.goals.iter().copied()), "goal"),
+            (Mark::Zero, bare(&self.zeros(answer, tiles)), "cost 0"),
         ];
         let radius = radius(frame, kinds.iter().map(|(_, spots, _)| spots.len()).sum());
         for (mark, spots, label) in kinds.iter().filter(|(_, spots, _)| !spots.is_empty()) {
@@ -101,17 +130,16 @@ impl Ends {
             key.marks.push(mark.entry(label));
         }
         // A goal's hole would hide the start of a round trip, which shows through it instead.
-        let goals: HashSet<_> = self.goals.iter().map(|goal| goal.cell).collect();
-        let both = spots(frame, self.starts.iter().copied().filter(|at| goals.contains(&at.cell)));
+        let goals: HashSet<_> = self.goals.iter().map(|goal| goal.site).collect();
+        let both = spots(panel, self.starts.iter().copied().filter(|at| goals.contains(&at.site)));
         let both: Vec<_> = both.into_iter().map(|spot| spot.0).collect();
         panel.svg.discs(&both, 0.5 * radius, START);
 
-        let waypoints = &kinds[1].1;
-        if self.is_one_trip
-            && (2..=MANY).contains(&self.via.len())
-            && waypoints.len() == self.via.len()
-        {
-            for (&(at, _), number) in waypoints.iter().zip(1..) {
+        let own = self.via.iter().zip(1..).filter(|(site, _)| site.layer == panel.layer);
+        let are_apart = kinds[1].1.len() == own.clone().count();
+        if self.is_one_trip && (2..=MANY).contains(&self.via.len()) && are_apart {
+            for (site, number) in own {
+                let at = frame.centre(site.cell());
                 panel.svg.text(at, Anchor::Middle, 1.2 * radius, INK, &number.to_string());
             }
         }
@@ -122,7 +150,7 @@ pub(super) fn faults(panel: &mut Panel, key: &mut Key, faults: &[Fault]) {
     if faults.is_empty() {
         return;
     }
-    let spots = spots(panel.frame, faults.iter().map(|fault| fault.site.cell().into()));
+    let spots = spots(panel, faults.iter().map(|fault| fault.site.into()));
     Mark::Fault.draw(&mut panel.svg, &spots, radius(panel.frame, spots.len()));
     let rules: BTreeSet<_> = faults.iter().map(|fault| fault.rule.as_str()).collect();
     key.marks.push(
@@ -174,15 +202,16 @@ fn pins(svg: &mut Svg, spots: &[Spot], radius: f32, rim: f32, colour: Colour) {
     }
 }
 
-fn radius(frame: Frame, marks: usize) -> f32 {
+pub(super) fn radius(frame: Frame, marks: usize) -> f32 {
     let least = 7.5 * (MANY as f32 / marks as f32).powf(0.35).clamp(0.3, 1.0);
     (0.18 * frame.cell()).max(least)
 }
 
-/// At most one to a few points of the page and a heading, which bounds the size of the drawing.
-fn spots(frame: Frame, poses: impl Iterator<Item = Pose>) -> Vec<Spot> {
+/// Those on the panel's layer. At most one to a few points of the page and a heading, which bounds the size of the drawing.
+fn spots(panel: &Panel, positions: impl Iterator<Item = Position>) -> Vec<Spot> {
     let mut taken = HashSet::new();
-    let spots = poses.map(|pose| (frame.centre(pose.cell), pose.heading));
+    let own = positions.filter(|at| at.site.layer == panel.layer);
+    let spots = own.map(|at| (panel.frame.centre(at.site.cell()), at.heading));
     let apart = spots.filter(|(at, heading)| taken.insert((at.map(|x| x as u32 / 3), *heading)));
-    apart.map(|(at, heading)| (at, heading.map(direction))).collect()
+    apart.map(|(at, heading)| (at, heading.and_then(direction))).collect()
 }

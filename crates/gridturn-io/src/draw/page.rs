@@ -18,12 +18,13 @@ const WIDEST_CAPTION: f32 = 800.0;
 const NAME_HEIGHT: f32 = 22.0;
 const GAP: f32 = 20.0;
 /// The key has at least this width to fill, below the maps and beside them.
-const KEY_BELOW: f32 = 400.0;
+pub(super) const KEY_BELOW: f32 = 400.0;
 const KEY_BESIDE: f32 = 150.0;
 
 /// One map.
 pub(super) struct Panel {
     pub frame: Frame,
+    pub layer: usize,
     /// A colour for each tile, row by row.
     pub ground: Vec<Colour>,
     /// What lies over the ground, from its top-left corner.
@@ -46,10 +47,19 @@ pub(crate) struct Scene {
 }
 
 impl Panel {
-    pub fn new(frame: Frame, ground: Vec<Colour>) -> Panel {
+    pub fn new(frame: Frame, layer: usize, ground: Vec<Colour>) -> Panel {
         let size = [frame.width() + 1.0, frame.height() + 1.0];
         let svg = Svg::of(|svg| svg.outline([-0.5, -0.5], size, Stroke::new(INK, 1.0).faint(0.4)));
-        Panel { frame, ground, svg, rim: [0.0, 0.0], name: None }
+        Panel { frame, layer, ground, svg, rim: [0.0, 0.0], name: None }
+    }
+
+    /// A text on a white patch, as near to a point as the map's edges allow.
+    pub fn label(&mut self, [x, y]: Point, size: f32, colour: Colour, text: &str) {
+        let [across, down] = [font::width(text, size) / 2.0 + 2.0, 0.62 * size];
+        let x = x.min(self.frame.width() - across).max(across);
+        let y = y.min(self.frame.height() - down).max(down);
+        self.svg.rectangle([x - across, y - down], [2.0 * across, 2.0 * down], WHITE);
+        self.svg.text([x, y], Anchor::Middle, size, colour, text);
     }
 }
 

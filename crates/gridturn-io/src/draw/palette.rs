@@ -8,7 +8,9 @@ pub(super) struct Colour(pub [u8; 3]);
 pub(super) const WHITE: Colour = Colour::hex(0xffffff);
 pub(super) const FLOOR: Colour = Colour::hex(0xf8f6f1);
 pub(super) const WALL: Colour = Colour::hex(0x3a3f4a);
-pub(super) const CLOSED: Colour = Colour::hex(0xb3b9c6);
+/// The cells that the clearance closes, and those where a unit or a body does not fit.
+pub(super) const CLOSED: [Colour; 3] =
+    [Colour::hex(0xb3b9c6), Colour::hex(0xcfc6b8), Colour::hex(0xdbdee6)];
 pub(super) const OUT_OF_REACH: Colour = Colour::hex(0xf4d9dc);
 pub(super) const INK: Colour = Colour::hex(0x252b37);
 pub(super) const GREY: Colour = Colour::hex(0x626b7a);
@@ -17,11 +19,17 @@ pub(super) const ONE_WAY: Colour = Colour::hex(0x14aaa0);
 pub(super) const ROUTE: Colour = Colour::hex(0x1f6feb);
 /// A route over the blues and greens of a corridor.
 pub(super) const BEST: Colour = Colour::hex(0xe8590c);
+pub(super) const BACKWARD: Colour = BEST;
+pub(super) const LINK: Colour = Colour::hex(0x8a3fd1);
 pub(super) const START: Colour = Colour::hex(0x12a150);
 pub(super) const GOAL: Colour = Colour::hex(0xe5343a);
 pub(super) const WAYPOINT: Colour = Colour::hex(0xf5a300);
 pub(super) const FAULT: Colour = Colour::hex(0xd6008f);
 pub(super) const HEAVY: Colour = Colour::hex(0xb88a4e);
+
+/// From low ground to high.
+pub(super) const HEIGHTS: [Colour; 3] =
+    [Colour::hex(0xb5d6a7), Colour::hex(0xf3edc4), Colour::hex(0xdcb994)];
 
 /// For the routes of a list. Each is dark enough to carry a white number.
 pub(super) const ROUTES: [Colour; 8] = [

@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 
-use gridturn::Cell;
+use gridturn::{Cell, Move, Placement, Route};
 
+use super::bodies::Outline;
 use super::caption::{cost, some};
 use super::font;
 use super::frame::{Frame, Point, distance, toward};
 use super::key::{Block, Key};
 use super::page::Panel;
-use super::palette::{BEST, ROUTE, ROUTES, WHITE};
+use super::palette::{BACKWARD, BEST, Colour, ROUTE, ROUTES, WHITE};
 use super::svg::{Anchor, Stroke, Svg};
-use crate::answer::{Answer, Body, bends};
+use super::track::{FINEST, Hop, Piece, Track};
+use crate::answer::{Answer, Body, Line};
 
 /// More than these would only darken the picture and swell the file.
 pub(super) const MOST_SAMPLES: usize = 100;
@@ -21,78 +23,141 @@ const FEW_ROUTES: usize = 24;
 const FEW_SAMPLES: usize = 6;
 /// With the colours, whose count shares no factor with theirs, these make 40 looks.
 const DASHES: [&[f32]; 5] = [&[], &[3.0, 2.0], &[0.05, 1.8], &[4.0, 1.8, 0.05, 1.8], &[1.0, 2.0]];
-/// Bends fewer points apart than this cannot be seen apart.
-const FINEST: f32 = 0.75;
+const BACKWARD_DASHES: &[f32] = &[1.2, 1.7];
+/// More bends on other layers than this would hide those on a panel's own.
+const MOST_ELSEWHERE: usize = 500;
 const BADGE: f32 = 8.5;
 
 /// A route of a list.
 struct Entry<'a> {
     /// Empty where there is no route.
     cells: &'a [Cell],
+    track: &'a Track,
     label: String,
     note: String,
 }
 
-pub(super) fn draw(panel: &mut Panel, key: &mut Key, answer: &Answer) {
-    let lines: Vec<_> = answer.lines().iter().map(|line| line.cells()).collect();
-    match &answer.body {
-        Body::Route(_) | Body::Check(_) => one(panel, key, lines[0]),
-        Body::Corridor(corridor) => {
-            if let Some(route) = answer.best_route() {
-                best(panel, key, route.cells(), corridor.costs.len());
-            }
-        }
-        Body::Routes(members) if members.len() <= FEW_ROUTES => {
-            let entries = members.iter().map(|member| Entry {
-                cells: member.route.as_ref().map_or(&[], |route| route.cells()),
-                label: member.name.clone().unwrap_or_default(),
-                note: match &member.route {
-                    Some(route) if route.reached() => cost(route.cost()),
-                    Some(route) => format!("{}, goal not reached", cost(route.cost())),
-                    None => "no route".into(),
-                },
-            });
-            few(panel, key, &entries.collect::<Vec<_>>());
-        }
-        Body::Routes(_) => crowd(panel, key, &lines[..lines.len().min(MOST_ROUTES)], "routes"),
-        Body::Count(_) if lines.len() <= FEW_SAMPLES => {
-            let entries = lines.iter().map(|&cells| Entry {
-                cells,
-                label: String::new(),
-                note: some(cells.len().saturating_sub(1), "step"),
-            });
-            few(panel, key, &entries.collect::<Vec<_>>());
-        }
-        Body::Count(_) => crowd(panel, key, &lines[..lines.len().min(MOST_SAMPLES)], "samples"),
-        _ => {}
-    }
+/// The routes of an answer, worked out once for all panels.
+pub(super) struct Routes<'a> {
+    answer: &'a Answer<'a>,
+    lines: &'a [Line<'a>],
+    tracks: Vec<Track>,
+    /// The shape of a single route's vehicle, and where it passes.
+    body: Option<(Outline, Vec<Placement>)>,
 }
 
-/// The memory that drawing them may take: a little for each bend, and text for those far enough
-/// apart to be kept.
-pub(super) fn bytes(answer: &Answer, frame: Frame) -> u64 {
-    let of_line = |cells: &[Cell]| {
-        let bends = bends(cells).count() as u64;
-        16 * bends + 128 * bends.min((2.0 * cells.len() as f32 * frame.cell() / FINEST) as u64)
+/// Those that are drawn. `best` is that of a corridor.
+pub(super) fn lines<'a>(answer: &'a Answer, best: Option<&'a Route>) -> Vec<Line<'a>> {
+    let most = if matches!(answer.body, Body::Count(_)) { MOST_SAMPLES } else { MOST_ROUTES };
+    answer.lines().into_iter().take(most).chain(best.map(Line::Route)).collect()
+}
+
+/// The memory that drawing them may take: a little for each stretch, text for those far enough
+/// apart to be kept, and the placements of a vehicle.
+pub(super) fn bytes(answer: &Answer, lines: &[Line], frame: Frame) -> u64 {
+    let has_body = answer.router.and_then(|router| Outline::of(router, frame)).is_some();
+    let of_line = |&line: &Line| {
+        let (moves, mut bytes) = (line.moves(), 0);
+        for stretch in moves.chunk_by(|a, b| a == b && *a != Move::Link) {
+            let is_flat = stretch[0].heading().is_some_and(|heading| heading.rise() == 0);
+            let seen = (2.0 * stretch.len() as f32 * frame.cell() / FINEST).min(1.0);
+            bytes += if is_flat { 16 + (128.0 * seen) as u64 } else { 400 };
+        }
+        let is_rounded = matches!(line, Line::Route(route) if route.turn_radius() > 0.0);
+        let placed = if has_body || is_rounded { 4 * moves.len() } else { 0 };
+        bytes + (placed * size_of::<Placement>()) as u64
     };
-    answer.lines().iter().take(MOST_ROUTES).map(|line| of_line(line.cells())).sum()
+    lines.iter().map(of_line).sum()
 }
 
-fn one(panel: &mut Panel, key: &mut Key, cells: &[Cell]) {
-    let (line, width) = (line(panel.frame, cells), width(panel.frame));
-    if line.is_empty() {
-        return;
+impl<'a> Routes<'a> {
+    pub fn new(answer: &'a Answer, lines: &'a [Line], frame: Frame) -> Routes<'a> {
+        let tracks = lines.iter().map(|&line| Track::of(frame, line)).collect();
+        let outline = answer.router.and_then(|router| Outline::of(router, frame));
+        let body = match answer.body {
+            Body::Route(route) => outline.map(|outline| (outline, route.placements())),
+            _ => None,
+        };
+        Routes { answer, lines, tracks, body }
     }
-    panel.svg.lines([&line], casing(width));
-    panel.svg.lines([&line], Stroke::new(ROUTE, width));
-    key.marks.push(entry(Stroke::new(ROUTE, 3.5), "route"));
+
+    pub fn draw(&self, panel: &mut Panel, key: &mut Key) {
+        let Routes { answer, lines, tracks, .. } = self;
+        let mut found = lines.iter().map(|line| line.cells()).zip(tracks);
+        if let Some((outline, placements)) = &self.body {
+            outline.draw_along(panel, key, placements);
+        }
+        match (&answer.body, &tracks[..]) {
+            (Body::Route(route), [track]) => one(panel, key, track, route.turn_radius() == 0.0),
+            (Body::Check(_), [track]) => one(panel, key, track, true),
+            (Body::Corridor(corridor), [track]) => {
+                best(
+                    panel,
+                    key,
+                    track,
+                    corridor.costs.len() as f32 / lines[0].cells().len() as f32,
+                );
+            }
+            (Body::Routes(members), _) if members.len() <= FEW_ROUTES => {
+                let none = Track::default();
+                let entries = members.iter().map(|member| {
+                    let (cells, track) =
+                        member.route.and_then(|_| found.next()).unwrap_or((&[], &none));
+                    let note = match &member.route {
+                        Some(route) if route.reached() => cost(route.cost()),
+                        Some(route) => format!("{}, goal not reached", cost(route.cost())),
+                        None => "no route".into(),
+                    };
+                    Entry { cells, track, label: member.name.clone().unwrap_or_default(), note }
+                });
+                few(panel, key, &entries.collect::<Vec<_>>());
+            }
+            (Body::Routes(_), _) => crowd(panel, key, tracks, "routes"),
+            (Body::Count(count), _) if tracks.len() <= FEW_SAMPLES => {
+                let entries = count.samples.unwrap_or_default().iter().zip(found).map(
+                    |(sample, (cells, track))| Entry {
+                        cells,
+                        track,
+                        label: String::new(),
+                        note: some(sample.steps(), "step"),
+                    },
+                );
+                few(panel, key, &entries.collect::<Vec<_>>());
+            }
+            (Body::Count(_), _) => crowd(panel, key, tracks, "samples"),
+            _ => {}
+        }
+    }
+
+    pub fn hops(&self) -> Vec<Hop> {
+        self.tracks.iter().flat_map(|track| &track.hops).copied().collect()
+    }
+}
+
+fn one(panel: &mut Panel, key: &mut Key, track: &Track, has_corners: bool) {
+    let (width, own) = (width(panel.frame), track.on(panel.layer));
+    elsewhere(panel, key, track, ROUTE);
+    panel.svg.lines(own.clone(), casing(width));
+    let forward =
+        if track.pieces.iter().any(|piece| piece.is_backward) { "forward" } else { "route" };
+    for (is_backward, colour, dashes, label) in
+        [(false, ROUTE, DASHES[0], forward), (true, BACKWARD, BACKWARD_DASHES, "backward")]
+    {
+        let in_gear = |piece: &&Piece| piece.is_backward == is_backward;
+        let look = |width| Stroke { dashes, ..Stroke::new(colour, width) };
+        panel.svg.lines(own.clone().filter(in_gear), look(width));
+        if track.pieces.iter().any(|piece| in_gear(&piece)) {
+            key.marks.push(entry(look(3.5), label));
+        }
+    }
 
     // Dots that would run together are left out, as they would hide the line. Where that is many
     // of them, the rest would mislead.
     let apart = |a, b| distance(a, b) > 3.0 * width;
-    let clear = line.windows(3).filter(|w| apart(w[0], w[1]) && apart(w[1], w[2]));
+    let corners = own.flat_map(|piece| piece.points.windows(3)).filter(|_| has_corners);
+    let clear = corners.clone().filter(|w| apart(w[0], w[1]) && apart(w[1], w[2]));
     let dots: Vec<_> = clear.map(|w| w[1]).collect();
-    if 4 * dots.len() > 3 * line.windows(3).len() {
+    if 4 * dots.len() > 3 * corners.count() {
         let dotted = |svg: &mut Svg, dots: &[Point], width: f32| {
             svg.discs(dots, 0.75 * width + 1.3, ROUTE);
             svg.discs(dots, 0.4 * width + 0.5, WHITE);
@@ -102,14 +167,27 @@ fn one(panel: &mut Panel, key: &mut Key, cells: &[Cell]) {
     }
 }
 
-/// The best route in a corridor of so many cells. It is thin, as the corridor may be hardly wider.
-fn best(panel: &mut Panel, key: &mut Key, cells: &[Cell], corridor: usize) {
-    let (line, width) = (line(panel.frame, cells), 0.7 * width(panel.frame));
-    if corridor as f32 / cells.len() as f32 * panel.frame.cell() > 2.0 * casing(width).width {
-        panel.svg.lines([&line], casing(width));
+/// The best route in a corridor of so many cells across. It is thin, as the corridor may be hardly wider.
+fn best(panel: &mut Panel, key: &mut Key, track: &Track, across: f32) {
+    let (width, own) = (0.7 * width(panel.frame), track.on(panel.layer));
+    elsewhere(panel, key, track, BEST);
+    if across * panel.frame.cell() > 2.0 * casing(width).width {
+        panel.svg.lines(own.clone(), casing(width));
     }
-    panel.svg.lines([&line], Stroke::new(BEST, width));
+    panel.svg.lines(own, Stroke::new(BEST, width));
     key.marks.push(entry(Stroke::new(BEST, 3.0), "best route"));
+}
+
+/// The parts of a route on other layers, as seen from above.
+fn elsewhere(panel: &mut Panel, key: &mut Key, track: &Track, colour: Colour) {
+    let (layer, stroke) = (panel.layer, Stroke::new(colour, 1.5).faint(0.45));
+    let others = track.pieces.iter().filter(|piece| piece.layer != layer);
+    if others.clone().map(|piece| piece.points.len()).sum::<usize>() <= MOST_ELSEWHERE
+        && others.clone().next().is_some()
+    {
+        panel.svg.lines(others, stroke);
+        key.hops.push(entry(stroke, "on another layer"));
+    }
 }
 
 /// Each has a colour, dashes and a number, which is its place in the list as in the other formats.
@@ -124,15 +202,17 @@ fn few(panel: &mut Panel, key: &mut Key, entries: &[Entry]) {
     let count = lanes.iter().max().map_or(1, |last| last + 1) as f32;
     let gap = (1.4 * width).min(0.75 * frame.cell() / count);
     let shift = |lane: usize| gap * (lane as f32 - (count - 1.0) / 2.0);
-    let beside = |(entry, &lane): (&Entry, _)| shifted(&line(frame, entry.cells), shift(lane));
+    let beside = |(entry, &lane): (&Entry, _)| {
+        Vec::from_iter(entry.track.on(panel.layer).map(|piece| shifted(&piece.points, shift(lane))))
+    };
     let lines: Vec<_> = entries.iter().zip(&lanes).map(beside).collect();
 
     // With all casings and solid lines beneath, a route shows between the dashes of another on
     // the same cells.
-    panel.svg.lines(&lines, casing(width));
+    panel.svg.lines(lines.iter().flatten(), casing(width));
     let mut order: Vec<_> = (0..lines.len()).filter(|&place| !lines[place].is_empty()).collect();
     order.sort_by_key(|&place| !look(place, width).dashes.is_empty());
-    order.into_iter().for_each(|place| panel.svg.lines([&lines[place]], look(place, width)));
+    order.into_iter().for_each(|place| panel.svg.lines(&lines[place], look(place, width)));
     for (place, at) in badge_places(&lines) {
         badge(&mut panel.svg, at, place);
     }
@@ -148,10 +228,10 @@ fn few(panel: &mut Panel, key: &mut Key, entries: &[Entry]) {
 }
 
 /// Faint, so that the ways that most of them take stand out.
-fn crowd(panel: &mut Panel, key: &mut Key, routes: &[&[Cell]], label: &str) {
+fn crowd(panel: &mut Panel, key: &mut Key, routes: &[Track], label: &str) {
     let opacity = (1.2 / (routes.len() as f32).sqrt()).clamp(0.16, 0.6);
     let stroke = Stroke::new(ROUTE, 0.7 * width(panel.frame)).faint(opacity);
-    routes.iter().for_each(|cells| panel.svg.lines([line(panel.frame, cells)], stroke));
+    routes.iter().for_each(|track| panel.svg.lines(track.on(panel.layer), stroke));
     key.marks
         .push(entry(Stroke::new(ROUTE, 3.0).faint(0.4), label).noted("(darker where more pass)"));
 }
@@ -184,11 +264,15 @@ fn badge(svg: &mut Svg, at: Point, place: usize) {
 
 /// For each line, the point near its middle that is clearest of the other lines, of the numbers
 /// so far and of all ends.
-fn badge_places(lines: &[Vec<Point>]) -> Vec<(usize, Point)> {
+fn badge_places(lines: &[Vec<Vec<Point>>]) -> Vec<(usize, Point)> {
     const STOPS: usize = 100;
     let stops: Vec<_> = lines.iter().map(|line| evenly(line, STOPS)).collect();
-    let mut taken: Vec<_> =
-        lines.iter().flat_map(|line| [line.first(), line.last()]).flatten().copied().collect();
+    let mut taken: Vec<_> = lines
+        .iter()
+        .flatten()
+        .take(STOPS)
+        .flat_map(|line| [line[0], line[line.len() - 1]])
+        .collect();
     let mut places = Vec::new();
     for (place, own) in stops.iter().enumerate() {
         let merit = |&(stop, &at): &(usize, &Point)| {
@@ -206,12 +290,13 @@ fn badge_places(lines: &[Vec<Point>]) -> Vec<(usize, Point)> {
     places
 }
 
-/// About so many points at even distances along a line.
-fn evenly(line: &[Point], count: usize) -> Vec<Point> {
-    let length: f32 = line.windows(2).map(|w| distance(w[0], w[1])).sum();
+/// About so many points at even distances along the pieces of a line.
+fn evenly(pieces: &[Vec<Point>], count: usize) -> Vec<Point> {
+    let runs = pieces.iter().flat_map(|piece| piece.windows(2));
+    let length: f32 = runs.clone().map(|w| distance(w[0], w[1])).sum();
     let (step, mut ahead) = ((length / count as f32).max(0.1), 0.0);
     let mut points = Vec::new();
-    for w in line.windows(2) {
+    for w in runs {
         let (span, [x, y]) = (distance(w[0], w[1]), toward(w[0], w[1]));
         while ahead <= span {
             points.push([w[0][0] + ahead * x, w[0][1] + ahead * y]);
@@ -252,14 +337,4 @@ fn shifted(line: &[Point], shift: f32) -> Vec<Point> {
         [x + reach * (a[0] + b[0]), y + reach * (a[1] + b[1])]
     };
     line.iter().enumerate().map(moved).collect()
-}
-
-/// The ends and bends of a route. Bends too close to see apart are left out, which bounds the
-/// size of a picture of a huge maze.
-fn line(frame: Frame, cells: &[Cell]) -> Vec<Point> {
-    let corners = cells.first().copied().into_iter().chain(bends(cells));
-    let mut line: Vec<_> = corners.map(|cell| frame.centre(cell)).collect();
-    line.dedup_by(|next, kept| distance(*next, *kept) < FINEST);
-    line.extend(cells.last().map(|&cell| frame.centre(cell)));
-    line
 }

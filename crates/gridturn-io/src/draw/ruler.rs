@@ -17,11 +17,47 @@ use crate::{Georef, Map};
 const EARTH_RADIUS: f64 = 6_378_137.0;
 const LONGEST_BAR: f32 = 180.0;
 
+/// What the map's ground distances and heights are in.
+#[derive(Clone, Copy)]
+pub(super) struct Units {
+    /// The metres in one, where that is known.
+    metres: Option<f64>,
+}
+
+impl Units {
+    pub fn of(map: &Map) -> Units {
+        let unit = map.georef().and_then(|georef| unit(map, georef));
+        Units {
+            metres: unit.map(|unit| if let Unit::Length(metres) = unit { metres } else { 1.0 }),
+        }
+    }
+
+    /// The words after "height".
+    pub fn of_heights(self) -> &'static str {
+        match self.metres {
+            Some(1.0) => " in metres",
+            Some(0.304..0.305) => " in feet",
+            _ => "",
+        }
+    }
+
+    /// A distance, in the unit that suits one of the size `whole`.
+    pub fn length(self, distance: f64, whole: f64) -> String {
+        match self.metres {
+            Some(1.0) if whole >= 1000.0 => format!("{} km", rounded(distance / 1000.0, 3)),
+            Some(1.0) => format!("{} m", rounded(distance, 3)),
+            Some(0.304..0.305) => format!("{} ft", rounded(distance, 3)),
+            _ => rounded(distance, 3),
+        }
+    }
+}
+
 /// Round numbers of rows down the left side, and of columns along the top.
 pub(super) fn indices(panel: &mut Panel) {
     let frame = panel.frame;
     let (size, cell) = (SMALL_SIZE - 1.0, frame.cell());
-    let step = if cell >= 24.0 { 1 } else { round_down(f64::from(110.0 / cell)) as usize };
+    let apart = frame.width().max(frame.height()).clamp(270.0, 440.0) / 4.0;
+    let step = if cell >= 24.0 { 1 } else { round_down(f64::from(apart / cell)) as usize };
     let numbers = |tiles: usize| {
         let indices = (0..tiles * frame.tile_cells).step_by(step);
         indices.map(|index| ((index as f32 + 0.5) * cell, index.to_string()))

@@ -3,7 +3,7 @@
 use super::caption::rounded;
 use super::font;
 use super::key::{Block, SMALL_SIZE, TEXT_SIZE};
-use super::palette::{Colour, FLOOR, GREY, HEAVY, INK};
+use super::palette::{Colour, FLOOR, GREY, HEAVY, HEIGHTS, INK};
 use super::svg::{Anchor, Stroke, Svg};
 
 const BAR: [f32; 2] = [288.0, 11.0];
@@ -42,6 +42,16 @@ impl Scale {
         // Prices such as 1, 20 and 1000 are common, and evenly spaced the first two look alike.
         let logarithmic = low > 0.0 && high > 30.0 * low;
         Some(Scale { colours: steps(16, shade), low, high, logarithmic })
+    }
+
+    /// `None` where the ground is level.
+    pub fn of_heights(heights: impl Iterator<Item = f64>) -> Option<Scale> {
+        let (low, high) = range(heights).filter(|(low, high)| low < high)?;
+        let colours = steps(12, |share| match 2.0 * share as f32 {
+            share @ ..1.0 => HEIGHTS[0].mix(HEIGHTS[1], share),
+            share => HEIGHTS[1].mix(HEIGHTS[2], share - 1.0),
+        });
+        Some(Scale { colours, low, high, logarithmic: false })
     }
 
     /// The same scale with so much of each colour washed out.
@@ -129,5 +139,5 @@ fn steps(count: u8, colour: impl Fn(f64) -> Colour) -> Vec<Colour> {
 fn range(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
     let finite = values.filter(|value| value.is_finite()).map(|value| (value, value));
     let (low, high) = finite.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-    Some((low, if high - low > 1e-9 * high { high } else { low }))
+    Some((low, if high - low > 1e-9 * high.abs() { high } else { low }))
 }

@@ -1,12 +1,13 @@
-//! The colour that the map itself gives to an open tile: that of its class, or of its weight.
+//! The colour that the map itself gives to an open tile: that of its class, its weight or its height.
 
 use std::collections::BTreeMap;
 
-use gridturn::Cell;
+use gridturn::Site;
 
 use super::caption::rounded;
 use super::key::{Block, Key};
 use super::palette::{Colour, FLOOR};
+use super::ruler::Units;
 use super::scale::{Scale, shade};
 use super::tiles::Tile;
 use crate::Map;
@@ -30,21 +31,26 @@ pub(super) enum Shading {
     /// In order, and evenly apart whatever their sizes.
     Few(Vec<(f64, Colour)>),
     Many(Scale),
+    Heights(Scale),
 }
 
 impl Shading {
     /// For these tiles, each with the cell that stands for it.
     pub fn of<'a>(
         map: &Map,
-        tiles: impl Iterator<Item = (Cell, &'a Tile)> + Clone,
+        tiles: impl Iterator<Item = (Site, &'a Tile)> + Clone,
         over: Over,
     ) -> Shading {
-        if map.palette().is_some() {
+        if map.palette().is_some() && map.grid().layers() == 1 {
             return Shading::Own(over, classes(map, tiles, over));
         }
-        let weights = tiles.map(|(_, tile)| tile.weight);
+        let weights = tiles.clone().map(|(_, tile)| tile.weight);
         let fade = if over == Over::Colours { 0.4 } else { 0.0 };
-        let Some(scale) = Scale::of_weights(weights.clone()) else { return Shading::Plain };
+        let Some(scale) = Scale::of_weights(weights.clone()) else {
+            let heights = tiles.filter_map(|(cell, _)| map.grid().elevation(cell));
+            let scale = (map.grid().has_elevation() && over != Over::Colours).then_some(heights);
+            return scale.and_then(Scale::of_heights).map_or(Shading::Plain, Shading::Heights);
+        };
         let mut few = Vec::new();
         for weight in weights {
             if !few.contains(&weight) {
@@ -59,16 +65,19 @@ impl Shading {
         Shading::Few(few.iter().enumerate().map(|(rank, &weight)| (weight, colour(rank))).collect())
     }
 
-    pub fn colour(&self, map: &Map, cell: Cell, weight: f64) -> Colour {
+    pub fn colour(&self, map: &Map, cell: Site, weight: f64) -> Colour {
         match self {
             Shading::Plain => FLOOR,
             Shading::Own(over, _) => over.dim(own(map, cell)),
             Shading::Few(few) => few.iter().find(|one| one.0 == weight).map_or(FLOOR, |one| one.1),
             Shading::Many(scale) => scale.colour(weight),
+            Shading::Heights(scale) => {
+                map.grid().elevation(cell).map_or(FLOOR, |height| scale.colour(height))
+            }
         }
     }
 
-    pub fn explain(self, key: &mut Key) {
+    pub fn explain(self, map: &Map, key: &mut Key) {
         match self {
             Shading::Plain => {}
             Shading::Own(_, entries) => key.classes.extend(entries),
@@ -76,6 +85,9 @@ impl Shading {
                 Block::swatch(colour, &format!("weight {}", rounded(weight, 6)))
             })),
             Shading::Many(scale) => key.bars.push(scale.bar("weight")),
+            Shading::Heights(scale) => {
+                key.bars.push(scale.bar(&format!("height{}", Units::of(map).of_heights())))
+            }
         }
     }
 }
@@ -91,16 +103,17 @@ impl Over {
     }
 }
 
-fn own(map: &Map, cell: Cell) -> Colour {
-    map.palette().map_or(FLOOR, |palette| Colour(palette(cell)))
+fn own(map: &Map, cell: Site) -> Colour {
+    map.palette().map_or(FLOOR, |palette| Colour(palette(cell.cell())))
 }
 
 /// Each colour with its key in the legend and its weight, from the lightest to the heaviest.
-fn classes<'a>(map: &Map, tiles: impl Iterator<Item = (Cell, &'a Tile)>, over: Over) -> Vec<Block> {
+fn classes<'a>(map: &Map, tiles: impl Iterator<Item = (Site, &'a Tile)>, over: Over) -> Vec<Block> {
     let (grid, mut found) = (map.grid(), BTreeMap::new());
     for (cell, _) in tiles.filter(|&(cell, _)| !grid.is_blocked(cell)) {
         let weight = grid.weight(cell).unwrap_or(1.0);
-        let class = found.entry(own(map, cell)).or_insert((weight, weight, map.legend_key(cell)));
+        let class =
+            found.entry(own(map, cell)).or_insert((weight, weight, map.legend_key(cell.cell())));
         (class.0, class.1) = (class.0.min(weight), class.1.max(weight));
     }
     if found.len() < 2 {

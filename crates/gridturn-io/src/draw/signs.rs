@@ -1,6 +1,6 @@
 //! What is drawn in and between the cells, where they are large enough.
 
-use gridturn::Grid;
+use gridturn::{Grid, Site};
 
 use super::caption::rounded;
 use super::font;
@@ -40,11 +40,11 @@ pub(super) fn cells(panel: &mut Panel, grid: &Grid) {
     let size = (0.3 * frame.cell()).min(0.19 * frame.cell().max(LABELLED));
     let mut signs = [Vec::new(), Vec::new()];
     for (place, colour) in panel.ground.iter().enumerate() {
-        let cell = frame.corner(place);
+        let cell = Site { layer: panel.layer, ..frame.corner(place).into() };
         let plus = grid.is_no_turn(cell).then_some((PLUS, EAST));
-        let arrows = grid.one_way(cell).map(|flow| (ARROW, direction(flow)));
+        let arrows = grid.one_way(cell).filter_map(|flow| Some((ARROW, direction(flow)?)));
         for (sign, toward) in arrows.chain(plus).filter(|_| !grid.is_blocked(cell)) {
-            let lines = sign.map(|line| placed(line, frame.centre(cell), toward, size));
+            let lines = sign.map(|line| placed(line, frame.centre(cell.cell()), toward, size));
             signs[usize::from(colour.ink() == INK)].extend(lines);
         }
     }

@@ -82,6 +82,16 @@ impl Svg {
         self.path(&format!(r#"fill="{fill}""#), areas);
     }
 
+    /// Polygons that the ground shows through.
+    pub fn wash(
+        &mut self,
+        areas: impl IntoIterator<Item = impl AsRef<[Point]>>,
+        fill: Colour,
+        opacity: f32,
+    ) {
+        self.path(&format!(r#"fill="{fill}" fill-opacity="{opacity:.2}""#), areas);
+    }
+
     /// A line of next to no length with round ends is the shortest way to write a disc.
     pub fn discs(&mut self, centres: &[Point], radius: f32, fill: Colour) {
         let stubs = centres.iter().map(|&[x, y]| [[x - 0.05, y], [x + 0.05, y]]);

@@ -14,7 +14,7 @@ impl Zones {
     pub fn of(panels: &[Tiles]) -> Zones {
         // For each zone, the earlier ones that it touches.
         let mut touching = BTreeMap::<usize, BTreeSet<usize>>::new();
-        for Tiles { frame, all } in panels {
+        for Tiles { frame, all, .. } in panels {
             let zone =
                 |place: usize| all[place].value.is_finite().then(|| all[place].value as usize);
             for (place, own) in (0..all.len()).filter_map(|place| Some((place, zone(place)?))) {

@@ -7,12 +7,16 @@ use gridturn_io::{ReadOptions, load, read, svg};
 
 use crate::*;
 
+mod layers;
+mod terrain;
+mod vehicles;
+
 /// A PNG of a small map. The SVG of the same answer tells where the map lies in it.
 struct Picture {
     width: usize,
     pixels: Vec<u8>,
-    /// In pixels.
-    corner: [f64; 2],
+    /// In pixels, for each panel.
+    corners: Vec<[f64; 2]>,
     cell: f64,
     texts: Vec<String>,
 }
@@ -26,11 +30,16 @@ impl Picture {
             list.split(' ').map(|number| number.parse().unwrap()).collect()
         };
         let zoom = width as f64 / numbers("viewBox=\"", '"')[2];
-        let corner = [0, 1].map(|axis| zoom * numbers("translate(", ')')[axis]);
+        // Each ground is scaled inside a group that moves it.
+        let groups = svg.split("translate(").filter(|group| group.contains("scale("));
+        let corner = |group: &str| {
+            let (x, y) = group.split(')').next().unwrap().split_once(' ').unwrap();
+            [x, y].map(|place| zoom * place.parse::<f64>().unwrap())
+        };
         Picture {
             width,
             pixels,
-            corner,
+            corners: groups.map(corner).collect(),
             cell: zoom * numbers("scale(", ')')[0],
             texts: texts(&svg),
         }
@@ -38,7 +47,12 @@ impl Picture {
 
     /// The colour at a point measured in cells.
     fn at(&self, row: f64, col: f64) -> [u8; 3] {
-        let [x, y] = [(0, col), (1, row)].map(|(axis, at)| self.corner[axis] + at * self.cell);
+        self.on(0, row, col)
+    }
+
+    fn on(&self, panel: usize, row: f64, col: f64) -> [u8; 3] {
+        let [x, y] =
+            [(0, col), (1, row)].map(|(axis, at)| self.corners[panel][axis] + at * self.cell);
         self.pixels[3 * (y as usize * self.width + x as usize)..][..3].try_into().unwrap()
     }
 
@@ -47,7 +61,11 @@ impl Picture {
     }
 
     fn hue(&self, row: f64, col: f64) -> &str {
-        match self.at(row, col) {
+        self.hue_on(0, row, col)
+    }
+
+    fn hue_on(&self, panel: usize, row: f64, col: f64) -> &str {
+        match self.on(panel, row, col) {
             [230..=255, 230..=255, 230..=255] => "pale",
             [0..100, 0..100, 0..100] => "dark",
             [200..=255, 0..70, 0..100] => "red",
@@ -57,6 +75,7 @@ impl Picture {
             [220..=255, 70..110, 0..30] => "orange",
             [240..=255, 210..225, 210..225] => "pink",
             [170..200, 170..200, 170..210] => "grey",
+            [120..160, 50..90, 190..=230] => "purple",
             _ => "other",
         }
     }
@@ -73,6 +92,12 @@ fn routed(text: &str, rules: Rules) -> (Map, Router) {
     let map = read(text.as_bytes(), "map", &ReadOptions::new()).unwrap();
     let router = Router::new(map.grid().clone(), rules).unwrap();
     (map, router)
+}
+
+fn on_grid(grid: Grid, rules: &[(&str, &str)]) -> (Map, Router) {
+    let rules =
+        rules.iter().fold(Rules::default(), |rules, (name, to)| rules.with(name, to).unwrap());
+    (Map::new(grid.clone(), None), Router::new(grid, rules).unwrap())
 }
 
 fn texts(svg: &str) -> Vec<String> {
@@ -139,7 +164,7 @@ fn a_png_has_the_words_of_the_svg() {
     let key = ["route", "bend", "start", "waypoint", "goal", "wall"];
     assert!(picture.texts.ends_with(&key.map(String::from)), "{:?}", picture.texts);
     // Nothing but the caption lies this far above the map.
-    let above = &picture.pixels[..3 * picture.width * (picture.corner[1] as usize - 50)];
+    let above = &picture.pixels[..3 * picture.width * (picture.corners[0][1] as usize - 50)];
     assert!(above.chunks(3).filter(|pixel| pixel[0] < 100).count() > 1000);
 }
 
@@ -179,6 +204,43 @@ fn a_field_shows_its_ends() {
     assert!(bare.hue(1.5, 2.63) == "dark" && bare.says("cost 0"));
     let marked = Picture::of(&plain_map(), &field().with_marks(&[], &[CELLS[3].into()], &[]));
     assert!(marked.hue(1.5, 2.63) == "red" && marked.says("Cost to 1,2") && !marked.says("cost 0"));
+}
+
+#[test]
+fn a_fence_is_drawn_on_its_side() {
+    let fences = [true, false, false, false, false, false];
+    let picture = Picture::of(
+        &Map::new(grid().with_fences(Heading::E, &fences).unwrap(), None),
+        &Answer::map(),
+    );
+    assert_eq!([picture.hue(0.5, 1.0), picture.hue(0.5, 1.1)], ["dark", "pale"]);
+    assert!(picture.hue(0.5, 2.0) != "dark" && picture.says("fence"));
+}
+
+#[test]
+fn a_flow_has_arrows_and_no_costs() {
+    let (map, router) = routed("..#.\n", Rules::default());
+    let flow = router.flow(&FieldQuery::to([(0, 0)])).unwrap();
+    let picture = Picture::of(&map, &Answer::from(&flow));
+    // The head of the arrow is on the left.
+    assert!(picture.hue(0.447, 1.39) == "dark" && picture.hue(0.447, 1.61) == "pale");
+    assert!(
+        picture.hue(0.5, 3.5) == "pink" && picture.says("Flow field") && !picture.says("cost 0")
+    );
+}
+
+#[test]
+fn each_end_has_its_zone_and_its_number() {
+    let (map, router) = routed("....\n", Rules::default());
+    let ends = [(0, 3), (0, 0)].map(Pose::from);
+    let nearest = router.nearest(&FieldQuery::to(ends)).unwrap();
+    let picture = Picture::of(&map, &Answer::nearest(&nearest).with_marks(&[], &ends, &[]));
+    let [a, b, c, d] = [0.1, 1.1, 2.1, 3.1].map(|col| picture.at(0.9, col));
+    assert!(a == b && b != c && c == d);
+    assert_eq!(picture.texts[2..4], ["0", "1"]);
+    assert!(
+        picture.says("Zones by cost to the nearest of 2 goals") && picture.says("nearest to end 1")
+    );
 }
 
 #[test]
