@@ -1,7 +1,7 @@
 """Exact routing on grids where the way you face matters.
 
 Build a `Grid` from arrays or `load` one, give it to a `Router` with the rules, and ask for a
-route, a field of costs, a corridor, a count of routes, a sample of them or a check of your own.
+route, a field of costs, a flow, a corridor, a count of routes, a sample of them or a check.
 
 >>> import gridturn as gt
 >>> grid = gt.Grid(blocked=[[0, 0, 1, 0], [0, 0, 0, 0], [0, 1, 0, 1], [1, 0, 0, 0]])

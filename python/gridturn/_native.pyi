@@ -30,7 +30,10 @@ _Path: TypeAlias = str | PathLike[str]
 _Position: TypeAlias = Sequence[_Int | str | None] | NDArray[np.integer[Any]]
 _Positions: TypeAlias = _Position | Iterable[_Position]
 _Cells: TypeAlias = _Positions | NDArray[np.bool_]
-_Pose: TypeAlias = tuple[int, int] | tuple[int, int, str]
+_Links: TypeAlias = Iterable[tuple[_Position, _Position, SupportsFloat]]
+# These are (row, col), after a layer if the map has several. A pose may end in a heading.
+_Cell: TypeAlias = tuple[int, ...]
+_Pose: TypeAlias = tuple[Any, ...]
 _Progress: TypeAlias = Callable[[int, int | None], object]
 _Algorithm: TypeAlias = Literal["auto", "sweep", "astar", "dijkstra", "bfs", "dfs"]
 
@@ -44,33 +47,53 @@ class Grid:
         passable: ArrayLike | None = None,
         weights: ArrayLike | None = None,
         nodata: SupportsFloat | Iterable[SupportsFloat] | None = None,
+        elevation: ArrayLike | None = None,
         no_turn: ArrayLike | None = None,
         one_way: Mapping[str, ArrayLike] | None = None,
-        starts: _Positions | None = None,
-        goals: _Positions | None = None,
+        fences: Mapping[str, ArrayLike] | None = None,
+        heading_weights: Mapping[str, ArrayLike] | None = None,
+        links: _Links | None = None,
+        one_way_links: _Links | None = None,
+        starts: _Cells | None = None,
+        goals: _Cells | None = None,
         cell_size: float | None = None,
+        layer_height: float | None = None,
         georef: Georef | None = None,
         zones: Zones | None = None,
     ) -> Self: ...
     @property
-    def shape(self) -> tuple[int, int]: ...
+    def shape(self) -> tuple[int, ...]: ...
     @property
     def blocked(self) -> NDArray[np.bool_]: ...
     @property
     def weights(self) -> NDArray[np.float64] | None: ...
     @property
+    def elevation(self) -> NDArray[np.float64] | None: ...
+    @property
     def no_turn(self) -> NDArray[np.bool_]: ...
     @property
     def one_way(self) -> dict[str, NDArray[np.bool_]]: ...
     @property
-    def starts(self) -> list[tuple[int, int]]: ...
+    def fences(self) -> dict[str, NDArray[np.bool_]]: ...
     @property
-    def goals(self) -> list[tuple[int, int]]: ...
+    def heading_weights(self) -> dict[str, NDArray[np.float64]]: ...
+    @property
+    def links(self) -> list[tuple[_Cell, _Cell, float]]: ...
+    @property
+    def one_way_links(self) -> list[tuple[_Cell, _Cell, float]]: ...
+    @property
+    def starts(self) -> list[_Cell]: ...
+    @property
+    def goals(self) -> list[_Cell]: ...
     @property
     def cell_size(self) -> float: ...
     @property
+    def cell_sides(self) -> tuple[float, float]: ...
+    @property
+    def layer_height(self) -> float | None: ...
+    @property
     def georef(self) -> Georef | None: ...
-    def to_cell(self, x: float, y: float) -> tuple[int, int]: ...
+    def to_cell(self, x: float, y: float, *, layer: _Int | None = None) -> _Cell: ...
     @overload
     def to_world(self, cells: Sequence[_Int | str]) -> tuple[float, float]: ...
     @overload
@@ -96,27 +119,40 @@ class Router:
     ) -> Self: ...
     @staticmethod
     def presets() -> list[str]: ...
+    @staticmethod
+    def rule_help() -> dict[str, str]: ...
     @property
     def grid(self) -> Grid: ...
     @property
     def rules(self) -> dict[str, Any]: ...
     @property
     def headings(self) -> list[str]: ...
+    def locate(
+        self, x: float, y: float, heading: str | None = None, *, layer: _Int | None = None
+    ) -> _Pose: ...
     def route(
         self,
         start: _Cells | None = None,
         to: _Cells | None = None,
         *,
         via: _Positions | None = None,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
+        max_cost: float | None = None,
         closest: bool = False,
         algorithm: _Algorithm = "auto",
         progress: _Progress | None = None,
     ) -> Route: ...
     def routes(
         self,
-        starts: _Positions,
-        goals: _Positions,
+        starts: _Cells,
+        goals: _Cells,
         *,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
+        max_cost: float | None = None,
         closest: bool = False,
         algorithm: _Algorithm = "auto",
         threads: _Int | None = None,
@@ -127,6 +163,9 @@ class Router:
         *,
         to: _Cells | None = None,
         start: _Cells | None = None,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
         by_heading: bool = False,
         max_cost: float | None = None,
         dtype: DTypeLike | None = None,
@@ -137,18 +176,52 @@ class Router:
         *,
         to: _Cells | None = None,
         start: _Cells | None = None,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
         by_heading: bool = False,
         max_cost: float | None = None,
         dtype: DTypeLike | None = None,
         threads: _Int | None = None,
         progress: _Progress | None = None,
     ) -> NDArray[Any]: ...
-    def overlay(self, field: ArrayLike, *, by_heading: bool | None = None) -> Overlay: ...
+    def flow(
+        self,
+        *,
+        to: _Cells | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
+        by_heading: bool = False,
+        max_cost: float | None = None,
+        progress: _Progress | None = None,
+    ) -> NDArray[np.int32]: ...
+    def nearest(
+        self,
+        *,
+        to: _Cells | None = None,
+        start: _Cells | None = None,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
+        by_heading: bool = False,
+        max_cost: float | None = None,
+        progress: _Progress | None = None,
+    ) -> NDArray[np.int32]: ...
+    def overlay(
+        self,
+        field: ArrayLike,
+        *,
+        values: Literal["cost", "next", "nearest"] = "cost",
+        by_heading: bool | None = None,
+    ) -> Overlay: ...
     def count(
         self,
         start: _Position | None = None,
         to: _Position | None = None,
         *,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
         cheapest: bool = False,
         modulus: _Int | None = ...,
         progress: _Progress | None = None,
@@ -159,6 +232,9 @@ class Router:
         to: _Position | None = None,
         k: _Int = 1,
         *,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
         cheapest: bool = False,
         seed: _Int | None = None,
         progress: _Progress | None = None,
@@ -169,6 +245,9 @@ class Router:
         to: _Cells | None = None,
         *,
         via: _Positions | None = None,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
         within: float | str | None = None,
         progress: _Progress | None = None,
     ) -> Corridor: ...
@@ -179,10 +258,29 @@ class Router:
         to: _Cells | None = None,
         *,
         via: _Positions | None = None,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
+        progress: _Progress | None = None,
     ) -> Check: ...
     def block(self, cells: _Cells) -> None: ...
     def unblock(self, cells: _Cells) -> None: ...
-    def set_weight(self, cells: _Cells, weight: float) -> None: ...
+    def set_weight(self, cells: _Cells, weight: ArrayLike) -> None: ...
+    def fence(self, cells: _Cells, side: str) -> None: ...
+    def unfence(self, cells: _Cells, side: str) -> None: ...
+    @overload
+    def link(
+        self, a: _Links, b: None = None, cost: None = None, *, one_way: bool = False
+    ) -> None: ...
+    @overload
+    def link(self, a: _Position, b: _Position, cost: float, *, one_way: bool = False) -> None: ...
+    @overload
+    def unlink(self, a: Iterable[tuple[_Position, _Position]] | _Links, b: None = None) -> None: ...
+    @overload
+    def unlink(self, a: _Position, b: _Position) -> None: ...
+    def copy(self) -> Router: ...
+    def __copy__(self) -> Router: ...
+    def __deepcopy__(self, memo: object) -> Router: ...
     def _repr_svg_(self) -> str: ...
 
 @final
@@ -202,22 +300,32 @@ class Route:
     @property
     def bends(self) -> NDArray[np.int64]: ...
     @property
-    def actions(
-        self,
-    ) -> list[tuple[Literal["forward"], int] | tuple[Literal["left", "right"], float]]: ...
+    def actions(self) -> list[tuple[Any, ...]]: ...
+    @property
+    def poses(self) -> np.recarray[Any, np.dtype[np.record]]: ...
     @property
     def start(self) -> _Pose: ...
     @property
     def goal(self) -> _Pose: ...
     @property
-    def via(self) -> list[tuple[int, int]]: ...
+    def via(self) -> list[_Cell]: ...
     @property
     def reached(self) -> bool: ...
     @property
-    def crossing(self) -> tuple[int, int] | None: ...
+    def crossing(self) -> _Cell | None: ...
+    @property
+    def ground_length(self) -> float: ...
+    @property
+    def climb(self) -> float | None: ...
+    @property
+    def descent(self) -> float | None: ...
+    @property
+    def steepest(self) -> float | None: ...
     @property
     def stats(self) -> Stats: ...
-    def save(self, path: _Path, *, lonlat: bool = False, bends: bool = False) -> None: ...
+    def save(
+        self, path: _Path, *, lonlat: bool = False, bends: bool = False, poses: bool = False
+    ) -> None: ...
     def _repr_svg_(self) -> str: ...
     def __eq__(self, value: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -278,6 +386,6 @@ def load(
     max_memory: int | None,
     zones: Zones | None,
 ) -> tuple[Grid, list[str]]: ...
-def save_routes(list: object, path: _Path, lonlat: bool, bends: bool) -> None: ...
+def save_routes(list: object, path: _Path, lonlat: bool, bends: bool, poses: bool) -> None: ...
 def draw_routes(list: object) -> str: ...
 def run(args: Sequence[str]) -> int: ...

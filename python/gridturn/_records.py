@@ -8,7 +8,8 @@ from typing import Any
 class NoRoute(Exception):
     """The question was sound, and no route exists.
 
-    `reason` is "start-blocked", "goal-blocked" or "unreachable".
+    `reason` is "start-blocked", "goal-blocked", "unreachable" or "over-max-cost". Where an end or
+    a waypoint is closed, `closed_by` is "wall", "clearance", "size" or "body".
 
     >>> try:
     ...     gt.Router(gt.Grid(blocked=[[0, 1, 0]])).route()
@@ -19,16 +20,18 @@ class NoRoute(Exception):
 
     __module__ = "gridturn"
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, closed_by: str | None = None, advice: str = "") -> None:
         super().__init__(reason)
         self.reason = reason
+        self.closed_by = closed_by
+        self._advice = advice
 
     def __str__(self) -> str:
-        return f"no route: {self.reason}"
+        return f"no route: {self.reason}" + (f" ({self._advice})" if self._advice else "")
 
 
 class MapWarning(UserWarning):
-    """A file was read or written, but something was skipped, guessed or left out."""
+    """A file was read or written or a question answered, but something was guessed or changed."""
 
     __module__ = "gridturn"
 
@@ -46,7 +49,7 @@ class Violation:
     """A rule that a route breaks in `cell`, which is at `index` in the route."""
 
     rule: str
-    cell: tuple[int, int]
+    cell: tuple[int, ...]
     index: int
     message: str
 

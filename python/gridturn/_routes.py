@@ -29,9 +29,16 @@ class Routes(list[_Item]):
         self.names: list[str] = list(map(str, routes)) if isinstance(routes, Mapping) else []
         self._grid: _native.Grid | None = None
 
-    def save(self, path: str | PathLike[str], *, lonlat: bool = False, bends: bool = False) -> None:
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        lonlat: bool = False,
+        bends: bool = False,
+        poses: bool = False,
+    ) -> None:
         """Writes the routes to one file, in any format and with any option of `Route.save`."""
-        _native.save_routes(self._parts(), path, lonlat, bends)
+        _native.save_routes(self._parts(), path, lonlat, bends, poses)
 
     def _repr_svg_(self) -> str | None:
         return _native.draw_routes(self._parts()) if any(self) else None

@@ -42,7 +42,7 @@ LAYOUTS = {
 def test_every_type_in_every_layout(layout):
     for dtype in TYPES:
         grid = gt.Grid(weights=layout(WEIGHTS.astype(dtype)), nodata=9)
-        assert np.array_equal(grid.weights, np.where(WALLS, 1, WEIGHTS)), dtype
+        assert np.array_equal(grid.weights, np.where(WALLS, np.inf, WEIGHTS)), dtype
         assert np.array_equal(grid.blocked, WALLS), dtype
         assert gt.Router(grid).route().cost == 19
     for dtype in [bool, *TYPES]:
@@ -68,7 +68,7 @@ def test_a_mask_is_a_wall_whatever_lies_under_it(hidden, layout):
 
     for keyword, value in [("weights", 3), ("blocked", 0), ("passable", 1), ("no_turn", 1)]:
         assert np.array_equal(gt.Grid(**{keyword: masked(value)}).blocked, WALLS)
-    assert np.array_equal(gt.Grid(weights=masked(3)).weights, np.where(WALLS, 1, 3))
+    assert np.array_equal(gt.Grid(weights=masked(3)).weights, np.where(WALLS, np.inf, 3))
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_nodata(dtype, nodata):
 def test_walls_add_up():
     grid = gt.Grid(weights=[[np.nan, np.inf, 2, 3]], blocked=[[1, 0, 1, 0]])
     assert grid.blocked.tolist() == [[True, True, True, False]]
-    assert grid.weights.tolist() == [[1, 1, 2, 3]]
+    assert grid.weights.tolist() == [[np.inf, np.inf, np.inf, 3]]
 
 
 def test_no_array_is_shared():

@@ -142,7 +142,13 @@ def test_edits(router):
     router.block(np.array([[0, 4], [5, 4]]))
     router.block([])
     assert router.routes((0, 0), (0, 6)) == [None]
-    assert (router.grid.weights[3, 4], before.weights, before.blocked[5, 4]) == (2.5, None, False)
+    assert (router.grid.weights[3, 4], before.weights, before.blocked[5, 4]) == (
+        np.inf,
+        None,
+        False,
+    )
+    router.unblock((3, 4))
+    assert router.grid.weights[3, 4] == 2.5
     with pytest.raises(ValueError, match="off the map"):
         router.unblock([(0, 4), (6, 0)])
     assert router.grid.blocked[0, 4]
@@ -159,6 +165,7 @@ def test_rules_in_every_form(tmp_path):
     for brackets in ["45=5,90=0.1", {90: np.float32(0.1), np.int8(45): 5.0}]:
         router = gt.Router(grid, headings=np.array(8), turn_cost=brackets)
         assert repr(router) == "Router(<Grid 2×2>, headings=8, turn_cost='45=5,90=0.1')"
+    grid = gt.Grid(elevation=np.zeros((2, 2)))
     for preset in gt.Router.presets():
         rules = gt.Router(grid, preset=preset).rules
         assert gt.Router(grid, **rules).rules == rules

@@ -1,8 +1,12 @@
-//! Vectors to and from numpy.
+//! Vectors to and from numpy, and allocation that raises `MemoryError` where Rust would abort.
 
 use numpy::{Element, IntoPyArray, PyArrayDyn, PyArrayMethods};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+/// More than any one tuple or record of ours takes in Python.
+const OBJECT_BYTES: usize = 400;
 
 /// The Python module that brings any array into the one form that is read here.
 pub fn coercion(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
@@ -23,40 +27,38 @@ pub fn room_for<T>(len: usize) -> PyResult<Vec<T>> {
     let mut values = Vec::new();
     values.try_reserve_exact(len).map_err(|_| {
         let bytes = len.saturating_mul(size_of::<T>());
-        PyMemoryError::new_err(format!("not enough memory for an array of {bytes} bytes"))
+        PyMemoryError::new_err(format!("not enough memory for {bytes} more bytes"))
     })?;
     Ok(values)
 }
 
-pub fn copied<T: Copy>(values: &[T]) -> PyResult<Vec<T>> {
-    let mut copy = room_for(values.len())?;
-    copy.extend_from_slice(values);
-    Ok(copy)
+pub fn collected<T>(values: impl ExactSizeIterator<Item = T>) -> PyResult<Vec<T>> {
+    let mut all = room_for(values.len())?;
+    all.extend(values);
+    Ok(all)
 }
 
-/// An array of the grid's shape with a value for each cell.
-pub fn by_cell<'py, T: Element>(
-    py: Python<'py>,
-    grid: &gridturn::Grid,
-    value: impl Fn(gridturn::Cell) -> T,
-) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
-    let mut values = room_for(grid.rows() * grid.cols())?;
-    for row in 0..grid.rows() {
-        values.extend((0..grid.cols()).map(|col| value((row, col).into())));
+/// Asks the system for memory and gives it back, ahead of code that would abort without it.
+pub fn probe(bytes: usize) -> PyResult<()> {
+    if bytes >= 1 << 20 {
+        std::hint::black_box(room_for::<u8>(bytes)?);
     }
-    shaped(py, values, &[grid.rows(), grid.cols()])
+    Ok(())
 }
 
-/// A mask of the grid's shape that is true at `cells`.
-pub fn mask_of<'py>(
+/// A list of any length. PyO3 panics where Python has no memory for an object, so that is probed for.
+pub fn list_of<'py, T: IntoPyObject<'py>>(
     py: Python<'py>,
-    grid: &gridturn::Grid,
-    cells: impl Iterator<Item = gridturn::Cell>,
-) -> PyResult<Bound<'py, PyArrayDyn<bool>>> {
-    let mut mask = room_for(grid.rows() * grid.cols())?;
-    mask.resize(grid.rows() * grid.cols(), false);
-    for cell in cells.filter(|cell| cell.row < grid.rows() && cell.col < grid.cols()) {
-        mask[cell.row * grid.cols() + cell.col] = true;
+    items: impl IntoIterator<Item = PyResult<T>>,
+) -> PyResult<Bound<'py, PyList>> {
+    const STRIDE: usize = 1 << 13;
+    let list = PyList::empty(py);
+    for (at, item) in items.into_iter().enumerate() {
+        if at % STRIDE == STRIDE - 1 {
+            py.check_signals()?;
+            probe(STRIDE * OBJECT_BYTES)?;
+        }
+        list.append(item?)?;
     }
-    shaped(py, mask, &[grid.rows(), grid.cols()])
+    Ok(list)
 }

@@ -6,15 +6,16 @@ use gridturn::Margin;
 use gridturn_io::{Answer, Kind};
 use numpy::{PyArray1, PyArrayDyn};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyType};
+use pyo3::types::{PyDict, PyString, PyType};
 
-use crate::arrays::{copied, mask_of};
+use crate::arrays::{collected, probe};
 use crate::error::OrRaise;
 use crate::files;
 use crate::grid::Grid;
-use crate::position::{Cells, Trip, cell_array, real};
+use crate::position::{Positions, real};
 use crate::records::{Recipe, Stats, restore};
 use crate::route::{counted, rounded};
+use crate::trip::Trip;
 
 /// The cells on any route that costs at most the best plus a margin.
 ///
@@ -26,14 +27,8 @@ use crate::route::{counted, rounded};
 #[pyclass(frozen, module = "gridturn")]
 pub struct Corridor {
     grid: Py<Grid>,
-    record: Record,
-}
-
-#[derive(Clone, FromPyObject, IntoPyObject)]
-#[pyo3(from_item_all)]
-struct Record {
     cost: f64,
-    cells: Cells,
+    cells: Positions,
     costs: Vec<f64>,
     stats: Stats,
     trip: Trip,
@@ -41,14 +36,16 @@ struct Record {
 
 impl Corridor {
     pub fn new(grid: Py<Grid>, found: &gridturn::Corridor, trip: Trip) -> PyResult<Corridor> {
-        let (cells, costs) = (Cells(copied(found.cells())?), copied(found.costs())?);
-        let record = Record { cost: found.cost(), cells, costs, stats: found.stats().into(), trip };
-        Ok(Corridor { grid, record })
+        let cells = Positions::packed(trip.frame, found.sites())?;
+        let costs = collected(found.costs().iter().copied())?;
+        Ok(Corridor { grid, cost: found.cost(), cells, costs, stats: found.stats().into(), trip })
     }
 
     fn answer(&self) -> PyResult<Answer<'_>> {
-        let Record { cost, cells, costs, trip, .. } = &self.record;
-        Ok(trip.mark(Answer::corridor(*cost, &cells.0, costs).or_raise()?))
+        let sites = collected(self.cells.sites())?;
+        // The answer makes a copy of them.
+        probe(size_of_val(&sites[..]))?;
+        self.trip.mark(Answer::corridor(self.cost, &sites, &self.costs).or_raise()?)
     }
 }
 
@@ -57,31 +54,31 @@ impl Corridor {
     /// The cost of the cheapest route.
     #[getter]
     fn cost(&self) -> f64 {
-        self.record.cost
+        self.cost
     }
 
-    /// The cells row by row, as an (n, 2) array.
+    /// The cells in reading order, as an (n, 2) array, or (n, 3) with layers.
     #[getter]
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<i64>>> {
-        cell_array(py, &self.record.cells.0)
+        self.trip.frame.array(py, self.cells.sites())
     }
 
     /// For each of the cells, the cost of the cheapest route through it.
     #[getter]
     fn costs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        Ok(PyArray1::from_vec(py, copied(&self.record.costs)?))
+        Ok(PyArray1::from_vec(py, collected(self.costs.iter().copied())?))
     }
 
     /// A mask of the map's shape that is true on the cells.
     #[getter]
     fn mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<bool>>> {
-        mask_of(py, &self.grid.get().snapshot(), self.record.cells.0.iter().copied())
+        self.trip.frame.mask(py, self.cells.sites())
     }
 
     /// The engine that found the corridor, and the work that it did.
     #[getter]
     fn stats(&self) -> Stats {
-        self.record.stats.clone()
+        self.stats.clone()
     }
 
     /// Writes the corridor as .json, .csv, .npy, .asc or .tif, or a picture as .png or .svg.
@@ -105,17 +102,35 @@ impl Corridor {
     }
 
     fn __repr__(&self) -> String {
-        let cells = counted(self.record.cells.0.len(), "cell");
+        let cells = counted(self.cells.len(), "cell");
         format!("<Corridor: best cost {}, {cells}>", rounded(self.cost()))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
-        restore::<Corridor>(py, &self.grid, self.record.clone())
+        let record = PyDict::new(py);
+        record.set_item("cost", self.cost)?;
+        record.set_item("cells", self.cells(py)?)?;
+        record.set_item("costs", self.costs(py)?)?;
+        record.set_item("stats", self.stats())?;
+        record.set_item("trip", self.trip.record(py)?)?;
+        restore::<Corridor>(py, &self.grid, record)
     }
 
     #[classmethod]
-    fn _restore(_: &Bound<'_, PyType>, grid: Py<Grid>, record: Record) -> Corridor {
-        Corridor { grid, record }
+    fn _restore(
+        _: &Bound<'_, PyType>,
+        grid: Py<Grid>,
+        record: &Bound<'_, PyAny>,
+    ) -> PyResult<Corridor> {
+        let frame = grid.get().frame;
+        Ok(Corridor {
+            grid,
+            cost: record.get_item("cost")?.extract()?,
+            cells: Positions::cells(frame, &record.get_item("cells")?)?,
+            costs: record.get_item("costs")?.extract()?,
+            stats: record.get_item("stats")?.extract()?,
+            trip: Trip::restored(frame, &record.get_item("trip")?)?,
+        })
     }
 }
 

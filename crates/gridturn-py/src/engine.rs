@@ -8,17 +8,15 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use gridturn::{Error, Grid, Router, Rules};
+use gridturn::{Error, Grid, Router};
 
 pub struct Engine {
     router: Mutex<Arc<Router>>,
-    budget: u64,
 }
 
 impl Engine {
-    pub fn new(grid: Grid, rules: Rules, budget: Option<u64>) -> Result<Engine, Error> {
-        let budget = budget.unwrap_or_else(available_memory);
-        Ok(Engine { router: Mutex::new(build(grid, rules, budget)?), budget })
+    pub fn new(router: Router) -> Engine {
+        Engine { router: Mutex::new(Arc::new(router)) }
     }
 
     pub fn current(&self) -> Arc<Router> {
@@ -32,24 +30,17 @@ impl Engine {
         change: impl FnOnce(&mut Router) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut router = lock(&self.router);
-        if Arc::get_mut(&mut router).is_none() {
-            *router = build(router.grid().clone(), router.rules().clone(), self.budget)?;
-        }
         // While the mirror shared the cells, each edit would copy them all.
         let mut mirror = lock(mirror);
         *mirror = Grid::new(1, 1)?;
-        let result = change(Arc::get_mut(&mut router).expect("nobody else has the router"));
+        let result = change(Arc::make_mut(&mut router));
         *mirror = router.grid().clone();
         result
     }
 }
 
-fn build(grid: Grid, rules: Rules, budget: u64) -> Result<Arc<Router>, Error> {
-    Ok(Arc::new(Router::new(grid, rules)?.with_max_memory(budget)))
-}
-
 /// To ask the system takes sixty times as long as to build a small router, so a recent answer will do.
-fn available_memory() -> u64 {
+pub fn available_memory() -> u64 {
     static LAST: Mutex<Option<(Instant, u64)>> = Mutex::new(None);
     let recent = lock(&LAST).filter(|(asked, _)| asked.elapsed() < Duration::from_millis(20));
     let answer = recent.unwrap_or_else(|| (Instant::now(), gridturn_io::available_memory()));

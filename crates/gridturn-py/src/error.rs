@@ -26,8 +26,19 @@ impl Failure for Error {
             Error::Infinite { cheapest: false, .. } => {
                 PyValueError::new_err(format!("{self} (cheapest=True counts the cheapest)"))
             }
-            _ => PyValueError::new_err(self.to_string()),
+            Error::Limit { weight: Some(weight), .. } => PyValueError::new_err(format!(
+                "{self} (if that weight stands for a wall, say nodata={weight:?})"
+            )),
+            _ => PyValueError::new_err(worded(&self)),
         }
+    }
+}
+
+/// The text of an error, with the rule at fault as its keyword.
+pub fn worded(error: &Error) -> String {
+    match (error.rule(), error.line()) {
+        (Some(rule), None) => format!("{}: {}", crate::rules::keyword(rule), error.problem()),
+        _ => error.to_string(),
     }
 }
 

@@ -1,50 +1,60 @@
-//! Fields as arrays, and such an array laid over its map.
+//! Fields of costs, of next cells and of nearest ends, as arrays.
 
-use std::path::PathBuf;
-
-use gridturn::{FieldQuery, FieldValue, Heading};
-use gridturn_io::{Answer, Kind};
-use numpy::{Element, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn, prelude::*};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use gridturn::{FieldQuery, FieldValue, Position, Router};
+use numpy::{Element, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyType;
 
-use crate::arrays::{coercion, shaped};
-use crate::error::{OrRaise, wrong_value};
-use crate::files;
-use crate::grid::Grid;
-use crate::position::{Positions, Real};
-use crate::records::{Recipe, restore};
+use crate::arrays::{room_for, shaped};
+use crate::error::wrong_value;
+use crate::frame::Frame;
+use crate::position::Real;
+use crate::trip::Asked;
 use crate::watch::{Callback, watched};
 
-/// A call of `field` or, with `each`, of `fields`.
+/// A call of `field`, `flow` or `nearest` or, with `each`, of `fields`.
 pub struct Request {
     pub query: FieldQuery,
     pub each: bool,
     pub progress: Option<Callback>,
 }
 
-pub fn query(
-    router: &gridturn::Router,
-    to: Option<Positions>,
-    start: Option<Positions>,
-    by_heading: bool,
-    max_cost: Option<Real>,
-) -> PyResult<FieldQuery> {
-    let query = match (to, start) {
-        (None, None) => FieldQuery::to(router.default_goals()),
-        (to, None) => FieldQuery::to(Positions::ends(to, "to")?),
-        (None, start) => FieldQuery::from(Positions::ends(start, "start")?),
-        _ => return Err(PyTypeError::new_err("a field takes to= or start=, not both")),
-    };
-    Ok(query.by_heading(by_heading).max_cost(max_cost.map_or(f64::INFINITY, |cost| cost.0)))
-}
-
 impl Request {
+    pub fn new(
+        py: Python<'_>,
+        (frame, router): (Frame, &Router),
+        asked: Asked<'_, '_>,
+        by_heading: bool,
+        max_cost: Option<Real>,
+        progress: Option<Callback>,
+    ) -> PyResult<Request> {
+        let is_outward = asked.start.is_some();
+        if is_outward && asked.to.is_some() {
+            return Err(PyTypeError::new_err("a field takes to= or start=, not both"));
+        }
+        if if is_outward { asked.to_heading } else { asked.from_heading }.is_some() {
+            return Err(PyTypeError::new_err(
+                "from_heading= goes with start=, and to_heading= with to=; \
+                 by_heading=True gives each heading at the other end",
+            ));
+        }
+        let trip =
+            asked.or(py, frame, [], router.default_goal_positions().filter(|_| !is_outward), [])?;
+        frame.afford::<Position>(trip.starts.len() + trip.goals.len())?;
+        trip.note_snaps(py, router)?;
+        let query = match is_outward {
+            true => FieldQuery::from(trip.starts.iter()),
+            false => FieldQuery::to(trip.goals.iter()),
+        };
+        let query = query.snap(trip.snap).by_heading(by_heading);
+        let query = query.max_cost(max_cost.map_or(f64::INFINITY, |cost| cost.0));
+        Ok(Request { query, each: false, progress })
+    }
+
     pub fn answer<'py>(
         self,
         py: Python<'py>,
-        router: &gridturn::Router,
+        router: &Router,
         dtype: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let Some(asked) = dtype else { return self.answer_in::<f64>(py, router) };
@@ -72,7 +82,7 @@ impl Request {
     fn answer_in<'py, V: FieldValue + Element>(
         self,
         py: Python<'py>,
-        router: &gridturn::Router,
+        router: &Router,
     ) -> PyResult<Bound<'py, PyAny>> {
         let Request { query, each, progress } = self;
         let field = watched(py, progress, |watch| match each {
@@ -84,94 +94,39 @@ impl Request {
     }
 }
 
-/// A field laid over its map, to be shown in a notebook or saved. `Router.overlay` makes one.
-#[pyclass(frozen, module = "gridturn")]
-pub struct Overlay {
-    grid: Py<Grid>,
-    /// A copy that nobody else can reach.
-    costs: Py<PyArrayDyn<f64>>,
-    headings: Vec<Heading>,
-}
-
-impl Overlay {
-    pub fn new(
-        grid: Py<Grid>,
-        field: &Bound<'_, PyAny>,
-        headings: &[Heading],
-        by_heading: Option<bool>,
-    ) -> PyResult<Overlay> {
-        let costs = coercion(field.py())?.call_method1("costs", (field,))?;
-        let costs = costs.cast_into::<PyArrayDyn<f64>>()?;
-        let (rows, cols) = grid.get().shape();
-        let fits = |by_heading| {
-            let axes = &[rows, cols, headings.len()][..2 + usize::from(by_heading)];
-            costs.shape().strip_suffix(axes).is_some_and(|ends| ends.len() <= 1)
-        };
-        let by_heading = by_heading.unwrap_or_else(|| fits(true));
-        if !fits(by_heading) {
-            return Err(PyValueError::new_err(format!(
-                "an array of shape {:?} is not a field of this router: the shape is \
-                 ([ends,] {rows}, {cols} [, {}])",
-                costs.shape(),
-                headings.len()
-            )));
+/// The next cell of each cell along a last axis, with −1 for none.
+pub fn flow<'py>(
+    py: Python<'py>,
+    router: &Router,
+    frame: Frame,
+    Request { query, progress, .. }: Request,
+) -> PyResult<Bound<'py, PyArrayDyn<i32>>> {
+    let flow = watched(py, progress, |watch| router.flow(&query.watch(watch)))?;
+    let (numbers, axes) = (flow.numbers().values(), frame.axes());
+    frame.admit(numbers.len() * size_of::<i32>() * (1 + axes))?;
+    let mut next = room_for(numbers.len() * axes)?;
+    next.resize(numbers.len() * axes, -1);
+    let [rows, cols] = [flow.numbers().rows(), flow.numbers().cols()].map(|side| side as u32);
+    for (&number, cell) in
+        numbers.iter().zip(next.chunks_exact_mut(axes)).filter(|it| *it.0 != u32::MAX)
+    {
+        let (line, col) = (number / cols, number % cols);
+        match cell {
+            [row, column] => (*row, *column) = (line as i32, col as i32),
+            _ => cell.copy_from_slice(&[line / rows, line % rows, col].map(|index| index as i32)),
         }
-        let headings = if by_heading { headings.to_vec() } else { Vec::new() };
-        Ok(Overlay { grid, costs: costs.unbind(), headings })
     }
-
-    fn with_answer<T>(
-        &self,
-        py: Python<'_>,
-        act: impl FnOnce(&Grid, &Answer<'_>) -> PyResult<T>,
-    ) -> PyResult<T> {
-        let costs = self.costs.bind(py).try_readonly()?;
-        let answer = Answer::field(costs.as_slice()?, costs.shape(), &self.headings);
-        act(self.grid.get(), &answer.or_raise()?)
-    }
+    shaped(py, next, &[flow.numbers().shape(), &[axes]].concat())
 }
 
-#[pymethods]
-impl Overlay {
-    /// Writes the field as .json, .csv, .npy, .asc or .tif, or a picture as .png or .svg.
-    ///
-    /// A .geojson file holds the area within each of the costs `contours`, in the map's coordinates
-    /// or with `lonlat` in longitude and latitude.
-    #[pyo3(signature = (path, *, contours=None, lonlat=false))]
-    fn save(
-        &self,
-        py: Python<'_>,
-        path: PathBuf,
-        contours: Option<&Bound<'_, PyAny>>,
-        lonlat: bool,
-    ) -> PyResult<()> {
-        let options = files::contours(contours, lonlat)?;
-        let kind = if self.costs.bind(py).ndim() > 2 { Kind::LayeredField } else { Kind::Field };
-        self.with_answer(py, |grid, answer| grid.write_with(py, &path, kind, answer, options))
-    }
-
-    fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {
-        self.with_answer(py, |grid, answer| grid.draw(py, answer))
-    }
-
-    fn __repr__(&self, py: Python<'_>) -> String {
-        let axes: Vec<_> = self.costs.bind(py).shape().iter().map(usize::to_string).collect();
-        format!("<Overlay of a field of {}>", axes.join("×"))
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
-        let names: Vec<_> = self.headings.iter().map(Heading::to_string).collect();
-        restore::<Overlay>(py, &self.grid, (self.costs.call_method0(py, "copy")?, names))
-    }
-
-    #[classmethod]
-    fn _restore(
-        _: &Bound<'_, PyType>,
-        grid: Py<Grid>,
-        record: (Bound<'_, PyAny>, Vec<String>),
-    ) -> PyResult<Overlay> {
-        let headings: Result<Vec<Heading>, _> = record.1.iter().map(|name| name.parse()).collect();
-        let headings = headings.or_raise()?;
-        Overlay::new(grid, &record.0, &headings, Some(!headings.is_empty()))
-    }
+/// The index of each cell's nearest end, with −1 for none.
+pub fn nearest<'py>(
+    py: Python<'py>,
+    router: &Router,
+    Request { query, progress, .. }: Request,
+) -> PyResult<Bound<'py, PyAny>> {
+    let field = watched(py, progress, |watch| router.nearest(&query.watch(watch)))?;
+    let shape = field.shape().to_vec();
+    // The bits of the library's "none" are those of −1.
+    shaped(py, field.into_values(), &shape)?.call_method1("view", ("int32",))
 }

@@ -77,9 +77,9 @@ impl Listed<'_> {
         }
     }
 
-    fn answer(&self) -> PyResult<Answer<'_>> {
+    fn answer(&self) -> Answer<'_> {
         let routes = self.routes.iter().map(|route| route.as_ref().map(|route| route.get().data()));
-        Ok(Answer::routes(routes).with_names(&self.names))
+        Answer::routes(routes).with_names(&self.names)
     }
 }
 
@@ -91,15 +91,16 @@ pub fn save_routes(
     path: PathBuf,
     lonlat: bool,
     bends: bool,
+    poses: bool,
 ) -> PyResult<()> {
-    let options = SaveOptions::new().lonlat(lonlat).bends(bends);
-    list.grid()?.write_with(py, &path, Kind::Routes, &list.answer()?, options)
+    let options = SaveOptions::new().lonlat(lonlat).bends(bends).poses(poses);
+    list.grid()?.write_with(py, &path, Kind::Routes, &list.answer(), options)
 }
 
 /// The picture of a `Routes`.
 #[pyfunction]
 pub fn draw_routes(py: Python<'_>, list: Listed<'_>) -> PyResult<String> {
-    list.grid()?.draw(py, &list.answer()?)
+    list.grid()?.draw(py, &list.answer())
 }
 
 /// A `gridturn.Routes` on this map.

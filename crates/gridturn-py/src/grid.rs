@@ -1,45 +1,49 @@
 //! The map, and answers drawn on it.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf, absolute};
 use std::sync::Mutex;
 
-use gridturn::Cell;
+use gridturn::{Site, Watch};
 use gridturn_io::{Answer, Kind, Map, SaveOptions};
-use numpy::{PyArrayDyn, PyReadonlyArray2};
+use numpy::PyArrayDyn;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyType};
+use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 
-use crate::arrays::{by_cell, coercion, copied, room_for, shaped};
-use crate::engine::lock;
+use crate::arrays::{coercion, probe, room_for, shaped};
+use crate::engine::{available_memory, lock};
 use crate::error::{OrRaise, detached};
-use crate::files;
-use crate::position::{Cells, Position, Positions, Real, heading, pairs, whole};
-use crate::records::{Georef, Recipe, construct, restore};
+use crate::frame::Frame;
+use crate::grid_parts::{self, Arrays, Rest};
+use crate::position::{Any, Positions, Real, whole};
+use crate::records::{Georef, Recipe, restore};
+use crate::watch::Watcher;
+use crate::{edits, files};
 
-type Any<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
-
-/// A rectangle of cells, each a wall or open. It copies its arrays and never changes.
+/// A rectangle of cells, each a wall or open, or layers of such. It copies its arrays and never changes.
 ///
-/// Walls come from `blocked` (true is a wall), `passable` (true is open), infinite `weights`,
-/// weights equal to `nodata` (a number or several, NaN too) and the mask of any masked array.
-/// `no_turn` forbids turning, and `one_way` maps a heading to the cells that flow that way.
-/// `starts` and `goals` mark the ends that a question uses where it names none. `zones` are painted
-/// over all that, as in `load`.
+/// Every array is (rows, cols) or (layers, rows, cols). Walls come from `blocked` (true is a wall),
+/// `passable` (true is open), infinite `weights`, weights equal to `nodata` (a number or several, NaN
+/// too), an `elevation` that is NaN, and the mask of any masked array. `no_turn` forbids turning.
+/// Three map a heading to an array: `one_way` to the cells that flow that way, `fences` to those with
+/// a thin wall on that side, and `heading_weights` to a factor on the step that leaves each cell so.
+/// `links` and `one_way_links` are lists of (cell, cell, cost). `starts` and `goals` mark the ends that
+/// a question uses where it names none. `cell_size` and `layer_height` are distances on the ground.
+/// `zones` are painted over all that, as in `load`.
 ///
 /// >>> gt.Grid(blocked=[[0, 1, 0], [0, 0, 0]])
 /// <Grid 2×3>
 /// >>> gt.Grid(weights=[[1.5, -9999], [2, 4]], nodata=-9999).blocked.tolist()
 /// [[False, True], [False, False]]
-/// >>> gt.Grid((20, 30)).shape
-/// (20, 30)
+/// >>> gt.Grid((2, 20, 30), links=[((0, 5, 5), (1, 5, 5), 8)]).shape
+/// (2, 20, 30)
 #[pyclass(frozen, module = "gridturn")]
 pub struct Grid {
     /// Only a router's private grid changes. Its results draw on that one: a snapshot for each
     /// result would make the next edit copy the map.
     pub cells: Mutex<gridturn::Grid>,
+    pub frame: Frame,
     georef: Option<gridturn_io::Georef>,
     classes: Option<gridturn_io::Classes>,
     /// The files that must not be overwritten.
@@ -48,49 +52,11 @@ pub struct Grid {
     rules: Option<(gridturn::Rules, Option<u64>)>,
 }
 
-/// What `_arrays.layers` returns: arrays of one shape, in C order.
-#[derive(FromPyObject)]
-struct Layers<'py> {
-    shape: (Bound<'py, PyAny>, Bound<'py, PyAny>),
-    walls: Vec<PyReadonlyArray2<'py, bool>>,
-    weights: Option<PyReadonlyArray2<'py, f64>>,
-    voids: Vec<PyReadonlyArray2<'py, bool>>,
-    no_turn: Option<PyReadonlyArray2<'py, bool>>,
-    one_way: Vec<(Bound<'py, PyAny>, PyReadonlyArray2<'py, bool>)>,
-}
-
-impl Layers<'_> {
-    fn build(self) -> PyResult<gridturn::Grid> {
-        let (rows, cols) = (whole(&self.shape.0, "rows")?, whole(&self.shape.1, "columns")?);
-        let mut grid = gridturn::Grid::new(rows, cols).or_raise()?;
-        for walls in self.walls {
-            grid = grid.with_blocked(walls.as_slice()?).or_raise()?;
-        }
-        if let Some(weights) = self.weights {
-            let mut weights = copied(weights.as_slice()?)?;
-            for voids in self.voids {
-                for (weight, &void) in weights.iter_mut().zip(voids.as_slice()?) {
-                    *weight = if void { f64::INFINITY } else { *weight };
-                }
-            }
-            grid = grid.with_weights(weights).map_err(|error| {
-                PyValueError::new_err(format!("{error}, as in nodata=np.nan or nodata=-9999"))
-            })?;
-        }
-        if let Some(mask) = self.no_turn {
-            grid = grid.with_no_turn(mask.as_slice()?).or_raise()?;
-        }
-        for (flow, mask) in self.one_way {
-            grid = grid.with_one_way(heading(&flow)?, mask.as_slice()?).or_raise()?;
-        }
-        Ok(grid)
-    }
-}
-
 impl From<&Map> for Grid {
     fn from(map: &Map) -> Grid {
         Grid {
             cells: Mutex::new(map.grid().clone()),
+            frame: Frame::of(map.grid()),
             georef: map.georef().cloned(),
             classes: map.classes().cloned(),
             sources: map.sources().iter().filter_map(|path| absolute(path).ok()).collect(),
@@ -104,6 +70,7 @@ impl Clone for Grid {
         let cells = Mutex::new(self.snapshot());
         Grid {
             cells,
+            frame: self.frame,
             georef: self.georef.clone(),
             classes: self.classes.clone(),
             sources: self.sources.clone(),
@@ -118,7 +85,8 @@ impl Grid {
     }
 
     pub fn draw(&self, py: Python<'_>, answer: &Answer<'_>) -> PyResult<String> {
-        detached(py, || self.pictured(answer, gridturn_io::svg))?.or_raise()
+        let watcher = Watcher::new(None);
+        watcher.run(py, || self.pictured(answer, &watcher.watch(), gridturn_io::svg))?.or_raise()
     }
 
     pub fn write(&self, py: Python<'_>, path: &Path, kind: Kind, answer: &Answer) -> PyResult<()> {
@@ -133,6 +101,7 @@ impl Grid {
         answer: &Answer,
         options: SaveOptions,
     ) -> PyResult<()> {
+        let watcher = Watcher::new(None);
         let write = || {
             let options = options.inputs(&self.sources);
             gridturn_io::check_output_with(path, &self.map(), kind, &options)?;
@@ -140,16 +109,16 @@ impl Grid {
                 |map: &Map, answer: &Answer| gridturn_io::save_with(path, map, answer, &options);
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
             match extension == "png" || extension == "svg" {
-                true => self.pictured(answer, save),
+                true => self.pictured(answer, &watcher.watch(), save),
                 false => save(&self.map(), answer),
             }
         };
-        files::warn(py, &detached(py, write)?.or_raise()?)
+        files::warn(py, &watcher.run(py, write)?.or_raise()?)
     }
 
     /// Whether the two are of one size and in one place.
     pub fn lies_as(&self, other: &Grid) -> bool {
-        self.shape() == other.shape() && self.georef == other.georef
+        self.frame.shape() == other.frame.shape() && self.georef == other.georef
     }
 
     /// A copy for a router with these rules.
@@ -161,13 +130,14 @@ impl Grid {
     fn pictured<T>(
         &self,
         answer: &Answer,
+        watch: &Watch,
         draw: impl FnOnce(&Map, &Answer) -> Result<T, gridturn_io::Error>,
     ) -> Result<T, gridturn_io::Error> {
         // They tell a ROS map, whose units are metres.
         let map = self.map().with_sources(self.sources.clone());
         let Some((rules, budget)) = self.rules.clone() else { return draw(&map, answer) };
-        let router = gridturn::Router::new(map.grid().clone(), rules)?;
-        let router = router.with_max_memory(budget.unwrap_or_else(gridturn_io::available_memory));
+        let router = gridturn::Router::watched(map.grid().clone(), rules, watch)?;
+        let router = router.with_max_memory(budget.unwrap_or_else(available_memory));
         draw(&map, &answer.clone().with_router(&router))
     }
 
@@ -175,7 +145,15 @@ impl Grid {
         Map::new(self.snapshot(), self.georef.clone()).with_classes(self.classes.clone())
     }
 
-    fn world(&self) -> PyResult<&gridturn_io::Georef> {
+    /// A `layer=` argument.
+    pub fn layer(&self, given: Any<'_, '_>) -> PyResult<usize> {
+        let layer = given.map_or(Ok(0), |layer| whole(layer, "layer"))?;
+        let refusal =
+            || PyValueError::new_err(format!("layer {layer} is off the map; they count from 0"));
+        self.frame.number(Site::new(layer, 0, 0)).map(|_| layer).ok_or_else(refusal)
+    }
+
+    pub fn world(&self) -> PyResult<&gridturn_io::Georef> {
         self.georef.as_ref().ok_or_else(|| {
             PyValueError::new_err(
                 "this grid has no coordinates: load a ROS map, an ESRI ASCII grid or a GeoTIFF, \
@@ -189,8 +167,10 @@ impl Grid {
 impl Grid {
     #[new]
     #[pyo3(signature = (
-        shape=None, *, blocked=None, passable=None, weights=None, nodata=None, no_turn=None,
-        one_way=None, starts=None, goals=None, cell_size=None, georef=None, zones=None,
+        shape=None, *, blocked=None, passable=None, weights=None, nodata=None, elevation=None,
+        no_turn=None, one_way=None, fences=None, heading_weights=None, links=None,
+        one_way_links=None, starts=None, goals=None, cell_size=None, layer_height=None, georef=None,
+        zones=None,
     ))]
     #[allow(clippy::too_many_arguments)]
     fn new<'py>(
@@ -200,86 +180,153 @@ impl Grid {
         passable: Any<'_, 'py>,
         weights: Any<'_, 'py>,
         nodata: Any<'_, 'py>,
+        elevation: Any<'_, 'py>,
         no_turn: Any<'_, 'py>,
         one_way: Any<'_, 'py>,
-        starts: Option<Cells>,
-        goals: Option<Cells>,
+        fences: Any<'_, 'py>,
+        heading_weights: Any<'_, 'py>,
+        links: Any<'_, 'py>,
+        one_way_links: Any<'_, 'py>,
+        starts: Any<'_, 'py>,
+        goals: Any<'_, 'py>,
         cell_size: Option<Real>,
+        layer_height: Option<Real>,
         georef: Option<Georef>,
         zones: Any<'_, 'py>,
     ) -> PyResult<Grid> {
-        let arrays = (shape, blocked, passable, weights, nodata, no_turn, one_way);
-        let layers: Layers = coercion(py)?.call_method1("layers", arrays)?.extract()?;
+        let arrays = (
+            shape,
+            blocked,
+            passable,
+            weights,
+            nodata,
+            elevation,
+            no_turn,
+            one_way,
+            fences,
+            heading_weights,
+        );
+        let mut grid =
+            coercion(py)?.call_method1("arrays", arrays)?.extract::<Arrays>()?.build()?;
+        let frame = Frame::of(&grid);
+        for (links, one_way) in [(links, false), (one_way_links, true)] {
+            let links =
+                links.map_or(Ok(Vec::new()), |links| edits::links(frame, links, one_way))?;
+            grid = grid.with_links(links).or_raise()?;
+        }
+        let marked =
+            |cells: Any| cells.map_or(Ok(Positions::none(frame)), |it| Positions::cells(frame, it));
+        let (starts, goals) = (marked(starts)?, marked(goals)?);
+        probe(2 * size_of::<Site>() * (starts.len() + goals.len()))?;
+        grid = grid.with_marked_sites(starts.sites(), goals.sites()).or_raise()?;
+        if let Some(height) = layer_height {
+            grid = grid.with_layer_height(height.0).or_raise()?;
+        }
         let georef = georef.map(gridturn_io::Georef::try_from).transpose()?;
-        let cell_size =
-            cell_size.map(|size| size.0).or(georef.as_ref().map(|georef| georef.cell_size().0));
-        let grid = (layers.build()?)
-            .with_markers(&starts.unwrap_or_default().0, &goals.unwrap_or_default().0)
-            .and_then(|grid| grid.with_cell_size(cell_size.unwrap_or(1.0)));
-        let map = files::with_zones(Map::new(grid.or_raise()?, georef), zones)?;
+        let mut map = Map::new(grid, None).placed(georef).or_raise()?;
+        // The size that the coordinates give leaves their other side, or their degrees, as they are.
+        if let Some(Real(size)) = cell_size.filter(|size| size.0 != map.grid().cell_size()) {
+            let grid = map.grid().clone().with_cell_size(size).or_raise()?;
+            map = map.with_grid(grid);
+        }
+        let map = files::with_zones(map, zones)?;
         files::warn(py, map.notes())?;
         Ok(Grid::from(&map))
     }
 
-    /// The numbers of rows and columns.
+    /// The numbers of rows and columns, after that of the layers if there are several.
     #[getter]
-    pub fn shape(&self) -> (usize, usize) {
-        let grid = lock(&self.cells);
-        (grid.rows(), grid.cols())
+    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.frame.shape())
     }
 
     /// A mask that is true on the walls.
     #[getter]
     fn blocked<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<bool>>> {
         let grid = self.snapshot();
-        by_cell(py, &grid, |cell| grid.is_blocked(cell))
+        self.frame.by_cell(py, |site| grid.is_blocked(site))
     }
 
-    /// The weights, or None if it has none. A wall keeps one for when it is unblocked.
+    /// The weights, with infinity on the walls, or None if it has none.
     #[getter]
     fn weights<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArrayDyn<f64>>>> {
         let grid = self.snapshot();
-        let weights = || by_cell(py, &grid, |cell| grid.weight(cell).unwrap_or(1.0));
-        grid.has_weights().then(weights).transpose()
+        let weight =
+            |site| grid.weight(site).filter(|_| !grid.is_blocked(site)).unwrap_or(f64::INFINITY);
+        grid.has_weights().then(|| self.frame.by_cell(py, weight)).transpose()
+    }
+
+    /// The heights, with NaN where there is none, or None if it has no elevation.
+    #[getter]
+    fn elevation<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        grid_parts::elevation(py, &self.snapshot())
     }
 
     /// A mask that is true where turning is forbidden.
     #[getter]
     fn no_turn<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<bool>>> {
         let grid = self.snapshot();
-        by_cell(py, &grid, |cell| grid.is_no_turn(cell))
+        self.frame.by_cell(py, |site| grid.is_no_turn(site))
     }
 
     /// For each heading that some cell flows in, the mask of those cells.
     #[getter]
     fn one_way<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (grid, masks, mut flows) = (self.snapshot(), PyDict::new(py), BTreeSet::new());
-        for row in 0..grid.rows() {
-            (0..grid.cols()).for_each(|col| flows.extend(grid.one_way((row, col))));
-        }
-        for flow in flows {
-            let mask = by_cell(py, &grid, |cell| grid.one_way(cell).any(|other| other == flow))?;
-            masks.set_item(flow.to_string(), mask)?;
-        }
-        Ok(masks)
+        grid_parts::one_way(py, &self.snapshot())
+    }
+
+    /// The masks of the cells with a fence on their side "E" or "S". That names each fence once.
+    #[getter]
+    fn fences<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        grid_parts::fences(py, &self.snapshot())
+    }
+
+    /// For each heading that has them, the factors on the step that leaves each cell that way.
+    #[getter]
+    fn heading_weights<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        grid_parts::heading_weights(py, &self.snapshot())
+    }
+
+    /// The (cell, cell, cost) of each link that has one price both ways.
+    #[getter]
+    fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        grid_parts::links(py, &self.snapshot(), false)
+    }
+
+    /// The (from, to, cost) of each other way that a link leads.
+    #[getter]
+    fn one_way_links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        grid_parts::links(py, &self.snapshot(), true)
     }
 
     /// The cells marked as starts.
     #[getter]
-    fn starts(&self) -> Vec<(usize, usize)> {
-        pairs(self.snapshot().starts())
+    fn starts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        self.frame.tuples(py, self.snapshot().start_sites())
     }
 
     /// The cells marked as goals.
     #[getter]
-    fn goals(&self) -> Vec<(usize, usize)> {
-        pairs(self.snapshot().goals())
+    fn goals<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        self.frame.tuples(py, self.snapshot().goal_sites())
     }
 
-    /// The side of a cell in the map's own units. Only `clearance_distance` reads it.
+    /// The side of a cell in the map's own units.
     #[getter]
     fn cell_size(&self) -> f64 {
-        self.snapshot().cell_size()
+        lock(&self.cells).cell_size()
+    }
+
+    /// A cell's width and height on the ground; for a map in degrees, in metres at its middle latitude.
+    #[getter]
+    fn cell_sides(&self) -> (f64, f64) {
+        lock(&self.cells).cell_sides()
+    }
+
+    /// The distance between two layers, or None if it was not given.
+    #[getter]
+    fn layer_height(&self) -> Option<f64> {
+        lock(&self.cells).layer_height()
     }
 
     /// Where the map lies in the world, or None.
@@ -288,15 +335,22 @@ impl Grid {
         self.georef.as_ref().map(Georef::from)
     }
 
-    /// The (row, col) of the cell that holds a point in the map's own units.
+    /// The cell that holds a point in the map's own units, on the first layer unless `layer` is given.
     ///
     /// >>> grid = gt.Grid((4, 4), georef=gt.Georef((500, 10, 0, 900, 0, -10)))
     /// >>> grid.to_cell(519, 891)
     /// (0, 1)
-    fn to_cell(&self, x: Real, y: Real) -> PyResult<(usize, usize)> {
+    #[pyo3(signature = (x, y, *, layer=None))]
+    fn to_cell<'py>(
+        &self,
+        py: Python<'py>,
+        x: Real,
+        y: Real,
+        layer: Any<'_, 'py>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
         self.world()?;
-        let Cell { row, col } = self.map().cell_at(x.0, y.0).or_raise()?;
-        Ok((row, col))
+        let cell = self.map().cell_at(x.0, y.0).or_raise()?;
+        self.frame.tuple(py, Site { layer: self.layer(layer)?, ..cell.into() })
     }
 
     /// The (x, y) of a cell's centre; for several cells, an (n, 2) array.
@@ -304,24 +358,29 @@ impl Grid {
     /// >>> grid = gt.Grid((4, 4), georef=gt.Georef((500, 10, 0, 900, 0, -10)))
     /// >>> grid.to_world((0, 1))
     /// (515.0, 895.0)
-    fn to_world<'py>(&self, py: Python<'py>, cells: Positions) -> PyResult<Bound<'py, PyAny>> {
-        let georef = self.world()?;
-        if let ([pose], true) = (&cells.poses[..], cells.bare) {
-            return georef.to_world(pose.cell).into_bound_py_any(py);
+    fn to_world<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, georef, cells) = (cells.py(), self.world()?, Positions::read(self.frame, cells)?);
+        let mut points = room_for(2 * cells.len())?;
+        points.extend(cells.sites().flat_map(|at| <[f64; 2]>::from(georef.to_world(at.cell()))));
+        match cells.bare {
+            true => (points[0], points[1]).into_bound_py_any(py),
+            false => Ok(shaped(py, points, &[cells.len(), 2])?.into_any()),
         }
-        let mut points = room_for(2 * cells.poses.len())?;
-        points.extend(cells.poses.iter().flat_map(|at| <[f64; 2]>::from(georef.to_world(at.cell))));
-        Ok(shaped(py, points, &[cells.poses.len(), 2])?.into_any())
     }
 
     /// The positions in a file of GeoJSON points, or in a CSV with `row,col` or `lon,lat`, or with
     /// `x,y` where `world` is true.
     #[pyo3(signature = (path, *, world=false))]
-    fn load_ends(&self, py: Python<'_>, path: PathBuf, world: bool) -> PyResult<Vec<Position>> {
+    fn load_ends<'py>(
+        &self,
+        py: Python<'py>,
+        path: PathBuf,
+        world: bool,
+    ) -> PyResult<Bound<'py, PyList>> {
         let read = || gridturn_io::load_ends(path, &self.map(), files::coordinates(world));
         let file = detached(py, read)?.or_raise()?;
         files::warn(py, file.notes())?;
-        Ok(file.ends().iter().copied().map(Position).collect())
+        self.frame.tuples(py, file.positions().iter().copied())
     }
 
     /// Writes a picture of the map, as .png or .svg.
@@ -334,10 +393,18 @@ impl Grid {
     }
 
     pub fn __repr__(&self) -> String {
-        let (rows, cols) = self.shape();
-        let weighted = if self.snapshot().has_weights() { ", weighted" } else { "" };
-        let placed = if self.georef.is_some() { ", georeferenced" } else { "" };
-        format!("<Grid {rows}×{cols}{weighted}{placed}>")
+        let sides: Vec<_> = self.frame.shape().iter().map(usize::to_string).collect();
+        let grid = lock(&self.cells);
+        let traits = [
+            (grid.has_weights(), ", weighted"),
+            (grid.has_elevation(), ", with elevation"),
+            (grid.has_fences(), ", fenced"),
+            (grid.links().next().is_some(), ", linked"),
+            (self.georef.is_some(), ", georeferenced"),
+        ];
+        let traits: String =
+            traits.into_iter().filter_map(|(has, word)| has.then_some(word)).collect();
+        format!("<Grid {}{traits}>", sides.join("×"))
     }
 
     fn __eq__(&self, other: &Grid) -> bool {
@@ -345,29 +412,28 @@ impl Grid {
     }
 
     fn __hash__(&self) -> usize {
-        let (rows, cols) = self.shape();
-        rows.rotate_left(24) ^ cols
+        self.frame.shape().into_iter().fold(0, |hash: usize, side| hash.rotate_left(24) ^ side)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
         if let Some((rules, budget)) = &self.rules {
             return restore::<Grid>(py, &Py::new(py, self.clone())?, (rules.to_toml(), *budget));
         }
-        // Another thread may edit a router's grid between two of the layers.
-        let (grid, pack) = (self.clone(), coercion(py)?.getattr("PackedMask")?);
-        let (keywords, flows) = (PyDict::new(py), PyDict::new(py));
-        for (flow, mask) in grid.one_way(py)? {
-            flows.set_item(flow, pack.call1((mask,))?)?;
-        }
-        keywords.set_item("blocked", pack.call1((grid.blocked(py)?,))?)?;
-        keywords.set_item("no_turn", pack.call1((grid.no_turn(py)?,))?)?;
-        keywords.set_item("one_way", flows)?;
-        keywords.set_item("weights", grid.weights(py)?)?;
-        keywords.set_item("starts", grid.starts())?;
-        keywords.set_item("goals", grid.goals())?;
-        keywords.set_item("cell_size", grid.cell_size())?;
-        keywords.set_item("georef", grid.georef())?;
-        construct::<Grid>(grid.shape().into_bound_py_any(py)?, &keywords)
+        let grid = self.snapshot();
+        let parts = (grid_parts::keywords(py, &grid)?, Rest::of(&grid), self.georef());
+        Ok((py.get_type::<Grid>().getattr("_from_parts")?, parts.into_pyobject(py)?))
+    }
+
+    #[classmethod]
+    fn _from_parts(
+        class: &Bound<'_, PyType>,
+        keywords: &Bound<'_, PyDict>,
+        rest: Rest,
+        georef: Option<Georef>,
+    ) -> PyResult<Grid> {
+        let cells = class.call((), Some(keywords))?.cast::<Grid>()?.get().snapshot();
+        let georef = georef.map(gridturn_io::Georef::try_from).transpose()?;
+        Ok(Grid::from(&Map::new(rest.apply(cells).or_raise()?, georef)))
     }
 
     #[classmethod]

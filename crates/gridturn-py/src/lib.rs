@@ -4,19 +4,25 @@
 //! The doc comments of the classes here are their Python docstrings, and `_native.pyi` types them.
 
 mod arrays;
+mod batch;
 mod check;
 mod corridor;
+mod edits;
 mod engine;
 mod error;
 mod field;
 mod files;
+mod frame;
 mod grid;
+mod grid_parts;
 mod load;
+mod overlay;
 mod position;
 mod records;
 mod route;
 mod router;
 mod rules;
+mod trip;
 mod watch;
 
 use pyo3::prelude::*;
@@ -30,7 +36,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        check::Check, corridor::Corridor, field::Overlay, grid::Grid, load::load, route::Route,
+        check::Check, corridor::Corridor, grid::Grid, load::load, overlay::Overlay, route::Route,
         router::Router,
     };
 

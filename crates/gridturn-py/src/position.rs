@@ -1,15 +1,17 @@
-//! Positions and whole numbers, from whatever holds them in Python, and back.
+//! Positions and numbers, from whatever holds them in Python.
 
-use gridturn::{Cell, Pose, Query};
-use numpy::{PyArrayDyn, PyReadonlyArray2, PyUntypedArray, prelude::*};
+use gridturn::{Heading, Position, Site};
+use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArray, prelude::*};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PySet, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PyIterator, PySet, PyString, PyTuple};
 
-use crate::arrays::{coercion, room_for, shaped};
+use crate::arrays::{coercion, collected, room_for};
 use crate::error::{OrRaise, wrong_type, wrong_value};
+use crate::frame::Frame;
 
-const POSITION: &str = "a position is (row, col) or (row, col, heading)";
+/// An argument that may be left out.
+pub type Any<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
 /// A number that is whole and not negative. `what` begins the error's sentence.
 pub fn whole<T: TryFrom<u64>>(value: &Bound<'_, PyAny>, what: &str) -> PyResult<T> {
@@ -48,283 +50,274 @@ impl<'py> FromPyObject<'_, 'py> for Real {
     }
 }
 
-/// One position: `(row, col)` or `(row, col, heading)`.
-#[derive(Clone, Copy, PartialEq, Hash)]
-pub struct Position(pub Pose);
-
-impl<'py> FromPyObject<'_, 'py> for Position {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Position> {
-        pose(&value, &items(&value)?).map(Position)
-    }
+pub fn heading(name: &Bound<'_, PyAny>) -> PyResult<Heading> {
+    let text = name.cast::<PyString>();
+    let text = text.map_err(|_| wrong_type(name, "a heading is a compass name such as 'E'"))?;
+    text.to_str()?.parse::<Heading>().or_raise()
 }
 
-impl<'py> IntoPyObject<'py> for Position {
-    type Target = PyTuple;
-    type Output = Bound<'py, PyTuple>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let Pose { cell: Cell { row, col }, heading } = self.0;
-        match heading {
-            Some(heading) => (row, col, heading.to_string()).into_pyobject(py),
-            None => (row, col).into_pyobject(py),
-        }
-    }
-}
-
-/// One position, or any number of them.
+/// One position or any number of them, held about as tightly as they were given.
+#[derive(Clone)]
 pub struct Positions {
-    pub poses: Vec<Pose>,
+    frame: Frame,
+    store: Store,
+    len: usize,
+    /// The heading of each that has none.
+    heading: Option<Heading>,
     /// Whether it was one position, as against a list of one.
     pub bare: bool,
 }
 
-impl Positions {
-    /// The starts or the goals of a query. The library reads none as the defaults, which must not
-    /// befall a list that happens to be empty.
-    pub fn ends(given: Option<Positions>, name: &str) -> PyResult<Vec<Pose>> {
-        match given {
-            Some(given) if given.poses.is_empty() => Err(PyValueError::new_err(format!(
-                "{name}= is empty: give at least one position, or leave it out for the default"
-            ))),
-            given => Ok(given.map_or(Vec::new(), |given| given.poses)),
-        }
-    }
-
-    /// The first of these with the first of those, and so on. A bare position goes with each.
-    pub fn paired_with(self, goals: Positions) -> PyResult<impl Iterator<Item = (Pose, Pose)>> {
-        let (starts, ends) = (self.poses.len(), goals.poses.len());
-        if starts != ends && !self.bare && !goals.bare {
-            return Err(PyValueError::new_err(format!(
-                "{starts} starts cannot be paired with {ends} goals: give as many of each, \
-                 or a bare position for one side"
-            )));
-        }
-        let pairs = self.poses.into_iter().cycle().zip(goals.poses.into_iter().cycle());
-        Ok(pairs.take(starts.max(ends)))
-    }
+#[derive(Clone)]
+enum Store {
+    Listed(Vec<Position>),
+    /// The indices of one cell after another.
+    Indices(Vec<u32>),
+    /// A bit for each cell of the map, the lowest first.
+    Mask(Vec<u8>),
 }
 
-impl<'py> FromPyObject<'_, 'py> for Positions {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Positions> {
-        if let Some(poses) = from_index_array(&value)? {
-            return Ok(Positions { poses, bare: false });
-        }
-        let parts = items(&value)?;
-        if parts.first().is_some_and(is_number) {
-            return Ok(Positions { poses: vec![pose(&value, &parts)?], bare: true });
+impl Positions {
+    /// From a position, any iterable of them, an array of indices or a bool mask.
+    pub fn read(frame: Frame, value: &Bound<'_, PyAny>) -> PyResult<Positions> {
+        if let Some(array) = as_array(value)
+            && let Some((store, len)) = Store::of_array(frame, array)?
+        {
+            return Ok(Positions { frame, store, len, heading: None, bare: false });
         }
         // With exactly two cells, what `np.where` gives would pass for two other cells.
-        let is_array = |part: &Bound<'_, PyAny>| part.is_instance_of::<PyUntypedArray>();
-        if value.is_instance_of::<PyTuple>() && parts.len() == 2 && parts.iter().all(is_array) {
+        let is_indices = |part: Bound<'_, PyAny>| !is_number(&part) && as_array(&part).is_some();
+        if let Ok(tuple) = value.cast::<PyTuple>()
+            && tuple.len() == frame.axes()
+            && tuple.iter().all(is_indices)
+        {
             return Err(PyTypeError::new_err(
-                "a tuple of two arrays could be rows and columns, or two positions: \
+                "a tuple of arrays could be rows and columns, or positions: \
                  use np.argwhere in place of np.where, or put the positions in a list",
             ));
         }
-        let poses = parts.iter().map(|part| pose(part, &items(part)?));
-        Ok(Positions { poses: poses.collect::<PyResult<_>>()?, bare: false })
-    }
-}
-
-/// Starts or goals: positions, or a bool mask, which keeps its shape until the map is known.
-pub struct Ends(Positions, Option<(usize, usize)>);
-
-impl Ends {
-    pub fn on(self, shape: impl FnOnce() -> (usize, usize)) -> PyResult<Positions> {
-        match self.1.map(|mask| (mask, shape())) {
-            Some((mask, grid)) if mask != grid => Err(PyValueError::new_err(format!(
-                "the shapes differ: the mask is {mask:?} and the grid is {grid:?}"
-            ))),
-            _ => Ok(self.0),
+        let mut parts = items(frame, value)?.peekable();
+        if matches!(parts.peek(), Some(Ok(first)) if is_number(first)) {
+            let position = position_of(frame, value, parts)?;
+            return Ok(Positions { bare: true, ..Positions::listed(frame, vec![position]) });
         }
+        let positions = parts.map(|part| position(frame, &part?));
+        Ok(Positions::listed(frame, gathered(value.py(), frame, positions)?))
     }
-}
 
-impl<'py> FromPyObject<'_, 'py> for Ends {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Ends> {
-        // Asking for an array would import numpy, which a plain position has no need of.
-        let array =
-            (!value.is_instance_of::<PyTuple>()).then(|| value.cast::<PyUntypedArray>().ok());
-        match array
-            .flatten()
-            .filter(|array| array.dtype().kind() == b'b')
-            .as_ref()
-            .map(|it| it.shape())
-        {
-            Some(&[rows, cols]) => {
-                let cells =
-                    coercion(value.py())?.call_method1("chosen", (&*value, (rows, cols)))?;
-                Ok(Ends(cells.extract()?, Some((rows, cols))))
-            }
-            _ => Ok(Ends(value.extract()?, None)),
+    /// The same where none may have a heading.
+    pub fn cells(frame: Frame, value: &Bound<'_, PyAny>) -> PyResult<Positions> {
+        let cells = Positions::read(frame, value)?;
+        if let Store::Listed(positions) = &cells.store {
+            positions.iter().try_for_each(|&position| headless(frame, position).map(drop))?;
         }
+        Ok(cells)
+    }
+
+    /// Starts or goals. The library reads none as the defaults, which must not befall a list that
+    /// happens to be empty.
+    pub fn ends(frame: Frame, value: &Bound<'_, PyAny>, name: &str) -> PyResult<Positions> {
+        Some(Positions::read(frame, value)?).filter(|ends| ends.len > 0).ok_or_else(|| {
+            PyValueError::new_err(format!(
+                "{name}= is empty: give at least one position, or leave it out for the default"
+            ))
+        })
+    }
+
+    pub fn of(
+        py: Python<'_>,
+        frame: Frame,
+        positions: impl IntoIterator<Item = impl Into<Position>>,
+    ) -> PyResult<Positions> {
+        let positions = positions.into_iter().map(|position| Ok(position.into()));
+        Ok(Positions::listed(frame, gathered(py, frame, positions)?))
+    }
+
+    /// Cells that are known to lie on a map with as many axes as this one.
+    pub fn packed(frame: Frame, sites: impl ExactSizeIterator<Item = Site>) -> PyResult<Positions> {
+        let (len, mut indices) = (sites.len(), room_for(sites.len() * frame.axes())?);
+        sites.for_each(|site| indices.extend(frame.indices(site).map(|index| index as u32)));
+        Ok(Positions { frame, store: Store::Indices(indices), len, heading: None, bare: false })
+    }
+
+    pub fn none(frame: Frame) -> Positions {
+        Positions::listed(frame, Vec::new())
+    }
+
+    fn listed(frame: Frame, positions: Vec<Position>) -> Positions {
+        let (len, store) = (positions.len(), Store::Listed(positions));
+        Positions { frame, store, len, heading: None, bare: false }
+    }
+
+    /// Gives a heading to each that has none.
+    pub fn facing(self, name: Any<'_, '_>) -> PyResult<Positions> {
+        Ok(Positions { heading: name.map(heading).transpose()?, ..self })
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// It knows its length, so that what collects it takes no more room than it needs.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Position> + Clone + Send + '_ {
+        let (frame, mut bit) = (self.frame, 0);
+        (0..self.len).map(move |at| {
+            let position = match &self.store {
+                Store::Listed(positions) => positions[at],
+                Store::Indices(indices) => {
+                    let index = |back: usize| indices[(at + 1) * frame.axes() - back] as usize;
+                    let layer = if frame.is_layered() { index(3) } else { 0 };
+                    Site::new(layer, index(2), index(1)).into()
+                }
+                Store::Mask(bytes) => {
+                    while bytes[bit / 8] >> (bit % 8) == 0 {
+                        bit = (bit / 8 + 1) * 8;
+                    }
+                    bit += (bytes[bit / 8] >> (bit % 8)).trailing_zeros() as usize + 1;
+                    frame.site(bit - 1).into()
+                }
+            };
+            Position { heading: position.heading.or(self.heading), ..position }
+        })
+    }
+
+    pub fn sites(&self) -> impl ExactSizeIterator<Item = Site> + Clone + Send + '_ {
+        self.iter().map(|position| position.site)
     }
 }
 
-/// Positions without headings. To Python they are an `(n, 2)` array.
-#[derive(Clone, Default)]
-pub struct Cells(pub Vec<Cell>);
-
-impl TryFrom<Positions> for Cells {
-    type Error = PyErr;
-
-    fn try_from(positions: Positions) -> PyResult<Cells> {
-        let cells = positions.poses.into_iter().map(|pose| match pose.heading {
-            None => Ok(pose.cell),
-            Some(_) => Err(PyValueError::new_err(format!(
-                "{pose} has a heading where only (row, col) is wanted"
-            ))),
-        });
-        cells.collect::<PyResult<_>>().map(Cells)
-    }
-}
-
-impl<'py> FromPyObject<'_, 'py> for Cells {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Cells> {
-        value.extract::<Positions>()?.try_into()
-    }
-}
-
-impl<'py> IntoPyObject<'py> for Cells {
-    type Target = PyArrayDyn<i64>;
-    type Output = Bound<'py, PyArrayDyn<i64>>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        cell_array(py, &self.0)
-    }
-}
-
-pub fn cell_array<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Bound<'py, PyArrayDyn<i64>>> {
-    let mut indices = room_for(2 * cells.len())?;
-    indices.extend(cells.iter().flat_map(|cell| [cell.row as i64, cell.col as i64]));
-    shaped(py, indices, &[cells.len(), 2])
-}
-
-pub fn pairs(cells: &[Cell]) -> Vec<(usize, usize)> {
-    cells.iter().map(|cell| (cell.row, cell.col)).collect()
-}
-
-/// The ends and the waypoints of a question.
-#[derive(Clone, FromPyObject, IntoPyObject)]
-#[pyo3(from_item_all)]
-pub struct Trip {
-    starts: Vec<Position>,
-    goals: Vec<Position>,
-    via: Cells,
-}
-
-impl Trip {
-    pub fn new(
-        start: Option<Positions>,
-        to: Option<Positions>,
-        via: Option<Cells>,
-    ) -> PyResult<Trip> {
-        let ends = |given, name| {
-            PyResult::Ok(Positions::ends(given, name)?.into_iter().map(Position).collect())
+impl Store {
+    /// `None` for an array that must go the general way, as one with a fault in it does.
+    fn of_array(
+        frame: Frame,
+        array: &Bound<'_, PyUntypedArray>,
+    ) -> PyResult<Option<(Store, usize)>> {
+        if array.ndim() < 2 {
+            return Ok(None);
+        }
+        let coercion = coercion(array.py())?;
+        if array.dtype().kind() == b'b' {
+            let bits = coercion.call_method1("bits", (array, frame.shape()))?;
+            let bytes =
+                collected(bits.extract::<PyReadonlyArray1<u8>>()?.as_slice()?.iter().copied())?;
+            let len = bytes.iter().map(|byte| byte.count_ones() as usize).sum();
+            return Ok(Some((Store::Mask(bytes), len)));
+        }
+        frame.admit(array.len().saturating_mul(size_of::<u32>()))?;
+        let indices = coercion.call_method1("indices", (array, frame.axes()))?;
+        let Some(indices) = indices.extract::<Option<PyReadonlyArray2<u32>>>()? else {
+            return Ok(None);
         };
-        let via = via.unwrap_or_default();
-        Ok(Trip { starts: ends(start, "start")?, goals: ends(to, "to")?, via })
+        let store = Store::Indices(collected(indices.as_slice()?.iter().copied())?);
+        Ok(Some((store, indices.shape()[0])))
     }
+}
 
-    /// Fills in the ends that were left out.
-    pub fn or(mut self, starts: Vec<Pose>, goals: Vec<Pose>) -> Trip {
-        for (ends, others) in [(&mut self.starts, starts), (&mut self.goals, goals)] {
-            if ends.is_empty() {
-                ends.extend(others.into_iter().map(Position));
-            }
+/// Collects an argument of any length, within the budget and until Ctrl-C.
+pub fn gathered<T>(
+    py: Python<'_>,
+    frame: Frame,
+    items: impl Iterator<Item = PyResult<T>>,
+) -> PyResult<Vec<T>> {
+    let mut all = Vec::new();
+    for item in items {
+        if all.len() % (1 << 14) == (1 << 14) - 1 {
+            py.check_signals()?;
         }
-        self
+        if all.len() == all.capacity() && !all.is_empty() {
+            let more = all.len() / 2;
+            frame.afford::<T>(all.len() + more)?;
+            all.reserve_exact(more);
+        }
+        all.push(item?);
     }
+    Ok(all)
+}
 
-    pub fn via(self, via: Cells) -> Trip {
-        Trip { via, ..self }
+pub fn position(frame: Frame, value: &Bound<'_, PyAny>) -> PyResult<Position> {
+    match value.cast::<PyTuple>() {
+        Ok(tuple) => position_of(frame, value, tuple.iter().map(Ok)),
+        Err(_) => position_of(frame, value, items(frame, value)?),
     }
+}
 
-    pub fn query(&self) -> Query {
-        let query = self.starts.iter().fold(Query::new(), |query, start| query.from(start.0));
-        let query = self.goals.iter().fold(query, |query, goal| query.to(goal.0));
-        self.via.0.iter().copied().fold(query, Query::via)
-    }
+/// A position with no heading.
+pub fn site(frame: Frame, value: &Bound<'_, PyAny>) -> PyResult<Site> {
+    headless(frame, position(frame, value)?)
+}
 
-    /// Has a picture of the answer show these ends and waypoints.
-    pub fn mark<'a>(&self, answer: gridturn_io::Answer<'a>) -> gridturn_io::Answer<'a> {
-        let poses = |ends: &[Position]| ends.iter().map(|end| end.0).collect::<Vec<_>>();
-        answer.with_marks(&poses(&self.starts), &poses(&self.goals), &self.via.0)
+fn headless(frame: Frame, position: Position) -> PyResult<Site> {
+    match position.heading {
+        None => Ok(position.site),
+        Some(_) => Err(PyValueError::new_err(format!(
+            "{} has a heading where only a cell is wanted",
+            frame.name(position)
+        ))),
     }
+}
+
+fn position_of<'py>(
+    frame: Frame,
+    value: &Bound<'py, PyAny>,
+    parts: impl Iterator<Item = PyResult<Bound<'py, PyAny>>>,
+) -> PyResult<Position> {
+    let parts: Vec<_> = parts.take(5).collect::<PyResult<_>>()?;
+    let (layer, rest) = match parts.split_first() {
+        Some((layer, rest)) if frame.is_layered() => (Some(layer), rest),
+        _ => (None, &parts[..]),
+    };
+    let ([row, col] | [row, col, _]) = rest else { return Err(wrong_value(value, form(frame))) };
+    if value.is_instance_of::<PySet>() || frame.is_layered() && col.is_instance_of::<PyString>() {
+        return Err(wrong_type(value, form(frame)));
+    }
+    let site = Site::new(
+        layer.map_or(Ok(0), |layer| whole(layer, "a position's layer"))?,
+        whole(row, "a position's row")?,
+        whole(col, "a position's column")?,
+    );
+    let heading = match rest.get(2).filter(|name| !name.is_none()) {
+        Some(name) if !frame.is_layered() && is_number(name) => {
+            let wanted = "this map has no layers, and a heading is a compass name such as 'E'";
+            return Err(wrong_type(name, wanted));
+        }
+        name => name.map(heading).transpose()?,
+    };
+    Ok(Position { site, heading })
+}
+
+fn form(frame: Frame) -> &'static str {
+    match frame.is_layered() {
+        true => {
+            "on a map with layers, a position is (layer, row, col) or (layer, row, col, heading)"
+        }
+        false => "a position is (row, col) or (row, col, heading)",
+    }
+}
+
+/// Asking for an array imports numpy, which a plain position has no need of.
+fn as_array<'a, 'py>(value: &'a Bound<'py, PyAny>) -> Option<&'a Bound<'py, PyUntypedArray>> {
+    (!value.is_instance_of::<PyTuple>()).then(|| value.cast().ok())?
 }
 
 fn is_number(value: &Bound<'_, PyAny>) -> bool {
-    let is_scalar_array = || value.cast::<PyUntypedArray>().is_ok_and(|array| array.ndim() == 0);
     value.is_instance_of::<PyInt>()
         || value.is_instance_of::<PyFloat>()
         || (!value.is_instance_of::<PyTuple>()
-            && (is_scalar_array() || !value.hasattr("__iter__").unwrap_or(false)))
+            && (as_array(value).is_some_and(|array| array.ndim() == 0)
+                || !value.hasattr("__iter__").unwrap_or(false)))
 }
 
-fn items<'py>(value: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    if let Ok(tuple) = value.cast::<PyTuple>() {
-        return Ok(tuple.iter().collect());
-    }
+fn items<'py>(frame: Frame, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyIterator>> {
     if value.is_instance_of::<PyString>()
         || value.is_instance_of::<PyBytes>()
         || value.is_instance_of::<PyDict>()
     {
-        return Err(wrong_type(value, POSITION));
+        return Err(wrong_type(value, form(frame)));
     }
     // As lists, an array's bools are Python's own and its masked entries are None: both are refused.
-    let listed = match value.is_instance_of::<PyUntypedArray>() {
-        true => &value.call_method0("tolist")?,
-        false => value,
+    let listed = match as_array(value) {
+        Some(array) => &array.call_method0("tolist")?,
+        None => value,
     };
-    let mut parts = Vec::new();
-    for part in listed.try_iter().map_err(|_| wrong_type(value, POSITION))? {
-        parts.push(part?);
-    }
-    Ok(parts)
-}
-
-fn pose(value: &Bound<'_, PyAny>, parts: &[Bound<'_, PyAny>]) -> PyResult<Pose> {
-    let ([row, col] | [row, col, _]) = parts else {
-        return Err(wrong_value(value, POSITION));
-    };
-    if value.is_instance_of::<PySet>() {
-        return Err(wrong_type(value, POSITION));
-    }
-    let cell = Cell::new(whole(row, "a position's row")?, whole(col, "a position's column")?);
-    let heading = parts.get(2).filter(|name| !name.is_none()).map(heading).transpose()?;
-    Ok(Pose { cell, heading })
-}
-
-pub fn heading(name: &Bound<'_, PyAny>) -> PyResult<gridturn::Heading> {
-    let text = name.cast::<PyString>();
-    let text = text.map_err(|_| wrong_type(name, "a heading is a compass name such as 'E'"))?;
-    text.to_str()?.parse::<gridturn::Heading>().or_raise()
-}
-
-/// The quick way through the `(n, 2)` arrays that we and `np.argwhere` make. Any other array, and
-/// one with a fault in it, takes the general way.
-fn from_index_array(value: &Bound<'_, PyAny>) -> PyResult<Option<Vec<Pose>>> {
-    if value.is_instance_of::<PyTuple>() || !value.is_exact_instance_of::<PyUntypedArray>() {
-        return Ok(None);
-    }
-    let Ok(array) = value.extract::<PyReadonlyArray2<'_, i64>>() else { return Ok(None) };
-    let (&[len, 2], Ok(indices)) = (array.shape(), array.as_slice()) else { return Ok(None) };
-    if indices.iter().any(|&index| index < 0) {
-        return Ok(None);
-    }
-    let (stride, to_col) = if array.is_c_contiguous() { (2, 1) } else { (1, len) };
-    let index = |at: usize| indices[at] as usize;
-    let mut poses = room_for(len)?;
-    poses.extend((0..len).map(|at| Pose::from((index(at * stride), index(at * stride + to_col)))));
-    Ok(Some(poses))
+    listed.try_iter().map_err(|_| wrong_type(value, form(frame)))
 }

@@ -30,6 +30,17 @@ pub fn restore<'py, T: PyTypeInfo>(
     Ok((py.get_type::<T>().getattr("_restore")?, (grid, record).into_pyobject(py)?))
 }
 
+/// An entry of a pickled record that the first release did not write.
+pub fn added<'py, T: Default + FromPyObjectOwned<'py>>(
+    record: &Bound<'py, PyAny>,
+    key: &str,
+) -> PyResult<T> {
+    match record.contains(key)? {
+        true => record.get_item(key)?.extract().map_err(Into::into),
+        false => Ok(T::default()),
+    }
+}
+
 fn record<'py>(
     py: Python<'py>,
     class: &str,
@@ -40,7 +51,7 @@ fn record<'py>(
 }
 
 macro_rules! into_record {
-    ($class:ident, |$this:ident| $fields:expr $(, $keyword:ident = $value:expr)?) => {
+    ($class:ident, |$this:ident $(, $py:ident)?| $fields:expr $(, $keyword:ident = $value:expr)?) => {
         impl<'py> IntoPyObject<'py> for $class {
             type Target = PyAny;
             type Output = Bound<'py, PyAny>;
@@ -48,6 +59,7 @@ macro_rules! into_record {
 
             fn into_pyobject(self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
                 let ($this, keywords) = (self, PyDict::new(py));
+                $(let $py = py;)?
                 $(keywords.set_item(stringify!($keyword), $value)?;)?
                 record(py, stringify!($class), $fields, &keywords)
             }
@@ -72,23 +84,17 @@ into_record!(Stats, |stats| (stats.engine, stats.work));
 #[derive(Clone, FromPyObject)]
 pub struct Violation {
     pub rule: String,
-    pub cell: (usize, usize),
+    pub cell: Vec<usize>,
     pub index: usize,
     pub message: String,
 }
 
-impl From<&gridturn::Violation> for Violation {
-    fn from(violation: &gridturn::Violation) -> Violation {
-        Violation {
-            rule: violation.rule().into(),
-            cell: (violation.cell().row, violation.cell().col),
-            index: violation.index(),
-            message: violation.to_string(),
-        }
-    }
-}
-
-into_record!(Violation, |fault| (fault.rule, fault.cell, fault.index, fault.message));
+into_record!(Violation, |fault, py| (
+    fault.rule,
+    PyTuple::new(py, fault.cell)?,
+    fault.index,
+    fault.message
+));
 
 #[derive(FromPyObject)]
 pub struct Georef {

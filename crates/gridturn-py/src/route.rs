@@ -3,19 +3,22 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use gridturn::{Action, Cell, Move, Pose};
-use gridturn_io::{Answer, Kind, SaveOptions};
+use gridturn::{Action, Move, Site};
+use gridturn_io::{Kind, MapPose, SaveOptions};
 use numpy::PyArrayDyn;
 use pyo3::exceptions::PyValueError;
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 
-use crate::error::OrRaise;
+use crate::arrays::{coercion, collected, list_of, probe, room_for, shaped};
+use crate::error::{OrRaise, detached};
+use crate::frame::Frame;
 use crate::grid::Grid;
-use crate::position::{Cells, Position, cell_array, pairs};
-use crate::records::{Recipe, Stats, restore};
+use crate::position::{Positions, position};
+use crate::records::{Recipe, Stats, added, restore};
 
-/// A sequence of cells from a start to a goal, with its cost.
+/// A sequence of moves from a start to a goal, with its cost.
 ///
 /// >>> route = gt.Router(gt.Grid((3, 4)), preset="robot").route((0, 0, "E"), (2, 3))
 /// >>> route
@@ -27,77 +30,69 @@ use crate::records::{Recipe, Stats, restore};
 #[pyclass(frozen, module = "gridturn")]
 pub struct Route {
     grid: Py<Grid>,
-    body: Body,
-}
-
-/// One that was pickled keeps the record of its parts too.
-enum Body {
-    Found(gridturn::Route),
-    Restored(Box<Record>, gridturn::Route),
-}
-
-#[derive(FromPyObject, IntoPyObject)]
-#[pyo3(from_item_all)]
-struct Record {
-    cost: f64,
-    cost_of_steps: f64,
-    cost_of_turns: f64,
-    turns: usize,
-    cells: Cells,
-    bends: Cells,
-    actions: Vec<Order>,
-    start: Position,
-    goal: Position,
-    via: Cells,
-    reached: bool,
-    crossing: Option<(usize, usize)>,
-    stats: Stats,
-}
-
-/// The part of this name, from either kind of body. `$convert` gives it the record's type.
-macro_rules! part {
-    ($self:ident.$name:ident) => {
-        part!($self.$name, std::convert::identity)
-    };
-    ($self:ident.$name:ident, $convert:expr) => {
-        match &$self.body {
-            Body::Found(route) => $convert(route.$name()),
-            Body::Restored(record, _) => Clone::clone(&record.$name),
-        }
-    };
+    route: gridturn::Route,
+    /// Those of a pickled route. Only a search can give the library's route its own.
+    stats: Option<Stats>,
 }
 
 impl Route {
     pub fn new(py: Python<'_>, grid: &Py<Grid>, route: gridturn::Route) -> Route {
-        Route { grid: grid.clone_ref(py), body: Body::Found(route) }
+        Route { grid: grid.clone_ref(py), route, stats: None }
     }
 
-    pub fn path(&self) -> &[Cell] {
-        match &self.body {
-            Body::Found(route) => route.cells(),
-            Body::Restored(record, _) => &record.cells.0,
-        }
-    }
-
-    pub fn waypoints(&self) -> Cells {
-        part!(self.via, |via: &[Cell]| Cells(via.to_vec()))
-    }
-
-    fn identity(&self) -> (&[Cell], u64, Pose, Pose) {
-        (self.path(), self.cost().to_bits(), self.start().0, self.goal().0)
+    pub fn data(&self) -> &gridturn::Route {
+        &self.route
     }
 
     pub fn grid(&self) -> &Grid {
         self.grid.get()
     }
 
-    fn answer(&self) -> PyResult<Answer<'_>> {
-        Ok(self.data().into())
+    /// About the memory that it holds, with what Python and the allocator add.
+    pub fn bytes(&self) -> usize {
+        let layers =
+            if self.route.is_layered() { size_of::<u32>() * self.route.cells().len() } else { 0 };
+        size_of::<Route>()
+            + size_of_val(self.route.cells())
+            + size_of_val(self.route.moves())
+            + layers
+            + 80
     }
 
-    pub fn data(&self) -> &gridturn::Route {
-        let (Body::Found(route) | Body::Restored(_, route)) = &self.body;
-        route
+    fn frame(&self) -> Frame {
+        self.grid().frame
+    }
+
+    /// Ahead of a list with up to `each` entries for a cell, which the library grows by doubling.
+    fn probe_for<T>(&self, each: usize) -> PyResult<()> {
+        probe(2 * each * size_of::<T>() * self.route.cells().len())
+    }
+
+    fn identity(&self) -> impl Hash + PartialEq {
+        let route = &self.route;
+        (
+            route.cells(),
+            route.moves(),
+            route.cost().to_bits(),
+            route.start_position(),
+            route.goal_position(),
+        )
+    }
+
+    fn order<'py>(&self, py: Python<'py>, action: Action) -> PyResult<Bound<'py, PyTuple>> {
+        match action {
+            Action::Forward(steps) => (intern!(py, "forward"), steps).into_pyobject(py),
+            Action::Backward(steps) => (intern!(py, "backward"), steps).into_pyobject(py),
+            Action::Left(degrees) => (intern!(py, "left"), degrees).into_pyobject(py),
+            Action::Right(degrees) => (intern!(py, "right"), degrees).into_pyobject(py),
+            Action::Pitch(degrees, to) => {
+                (intern!(py, "pitch"), degrees, to.to_string()).into_pyobject(py)
+            }
+            Action::Link(to) => {
+                (intern!(py, "link"), self.frame().tuple(py, to)?).into_pyobject(py)
+            }
+            other => Err(PyValueError::new_err(format!("unknown action {other}"))),
+        }
     }
 }
 
@@ -106,117 +101,176 @@ impl Route {
     /// The cost of the steps and the turns.
     #[getter]
     fn cost(&self) -> f64 {
-        part!(self.cost)
+        self.route.cost()
     }
 
-    /// The part of the cost that pays for steps.
+    /// The part of the cost that pays for steps and links.
     #[getter]
     fn cost_of_steps(&self) -> f64 {
-        part!(self.cost_of_steps)
+        self.route.cost_of_steps()
     }
 
-    /// The part of the cost that pays for turns.
+    /// The part of the cost that pays for turns, and for switches between forward and backward.
     #[getter]
     fn cost_of_turns(&self) -> f64 {
-        part!(self.cost_of_turns)
+        self.route.cost_of_turns()
     }
 
-    /// The number of steps: one fewer than the cells.
+    /// The number of steps. A link is none.
     #[getter]
     fn steps(&self) -> usize {
-        self.path().len().saturating_sub(1)
+        self.route.steps()
     }
 
     /// The number of turns, those in the end cells included.
     #[getter]
     fn turns(&self) -> usize {
-        part!(self.turns)
+        self.route.turns()
     }
 
-    /// The cells in order, both ends included, as an (n, 2) array of rows and columns.
+    /// The cells in order, both ends included, as an (n, 2) array, or (n, 3) with layers.
     #[getter]
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<i64>>> {
-        cell_array(py, self.path())
+        self.frame().array(py, self.route.sites())
     }
 
-    /// The inner cells in which the route turns, as an (n, 2) array.
+    /// The inner cells in which the route turns, as such an array.
     #[getter]
-    fn bends(&self) -> Cells {
-        part!(self.bends, Cells)
+    fn bends<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<i64>>> {
+        let mut places = self.route.bend_places().peekable();
+        let mut bends = room_for(self.route.turns())?;
+        let is_bend = |(at, site)| places.next_if_eq(&at).map(|_| site);
+        bends.extend(self.route.sites().enumerate().filter_map(is_bend));
+        self.frame().array(py, bends.into_iter())
     }
 
-    /// A robot's orders: ("forward", steps), ("left", degrees) and ("right", degrees).
+    /// A robot's orders: ("forward", steps), ("backward", steps), ("left", degrees),
+    /// ("right", degrees), ("pitch", degrees, heading) and ("link", cell).
     #[getter]
-    fn actions(&self) -> Vec<Order> {
-        part!(self.actions, |actions: Vec<Action>| actions.into_iter().map(Order).collect())
+    fn actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        probe(4 * size_of::<Action>() * self.route.moves().chunk_by(PartialEq::eq).count())?;
+        list_of(py, self.route.actions().into_iter().map(|action| self.order(py, action)))
     }
 
-    /// The start that was used, as it was given.
+    /// The line that a vehicle drives, at most a step apart and along the arcs, as a record array.
+    ///
+    /// `x` and `y` are in the map's coordinates, `yaw` is the way it faces in radians
+    /// counter-clockwise from +x, and `reverse` is true going backward. With layers there is `layer`.
+    ///
+    /// >>> poses = gt.Router(gt.Grid((1, 2), cell_size=10)).route().poses
+    /// >>> poses.x.tolist(), poses[-1].tolist()
+    /// ([5.0, 15.0], (15.0, 5.0, 0.0, False))
     #[getter]
-    pub fn start(&self) -> Position {
-        part!(self.start, Position)
+    fn poses<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.probe_for::<MapPose>(2)?;
+        let poses = detached(py, || self.grid().map().poses(&self.route))?;
+        let line = |at: &MapPose| [at.x, at.y, at.yaw, f64::from(at.reverse), at.layer as f64];
+        let lines = collected(poses.iter().map(line))?.into_flattened();
+        let lines = shaped(py, lines, &[poses.len(), 5])?;
+        coercion(py)?.call_method1("poses", (lines, self.route.is_layered()))
+    }
+
+    /// The start that was used, as it was given or as `snap` moved it.
+    #[getter]
+    fn start<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        self.frame().tuple(py, self.route.start_position())
     }
 
     /// The goal that was used; or, if none was reached, the cell where the route ends.
     #[getter]
-    pub fn goal(&self) -> Position {
-        part!(self.goal, Position)
+    fn goal<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        self.frame().tuple(py, self.route.goal_position())
     }
 
     /// The waypoints.
     #[getter]
-    fn via(&self) -> Vec<(usize, usize)> {
-        pairs(&self.waypoints().0)
+    fn via<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        self.frame().tuples(py, self.route.via_sites())
     }
 
     /// False if the route only comes as close to a goal as it can.
     #[getter]
     fn reached(&self) -> bool {
-        part!(self.reached)
+        self.route.reached()
     }
 
     /// The first cell at which the route meets itself, or None. A robot may; a pipe cannot.
     #[getter]
-    fn crossing(&self) -> Option<(usize, usize)> {
-        part!(self.crossing, |cell: Option<Cell>| cell.map(|cell| (cell.row, cell.col)))
+    fn crossing<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        self.probe_for::<Site>(2)?;
+        self.route.crossing_site().map(|site| self.frame().tuple(py, site)).transpose()
+    }
+
+    /// The length of the steps on the ground, as seen from above. A link has none.
+    #[getter]
+    fn ground_length(&self) -> f64 {
+        self.route.ground_length()
+    }
+
+    /// The sum of all rises, or None on a map without elevation.
+    #[getter]
+    fn climb(&self) -> Option<f64> {
+        self.route.climb()
+    }
+
+    /// The sum of all falls, or None on a map without elevation.
+    #[getter]
+    fn descent(&self) -> Option<f64> {
+        self.route.descent()
+    }
+
+    /// The grade of the steepest step in percent, up or down, or None on a map without elevation.
+    #[getter]
+    fn steepest(&self) -> Option<f64> {
+        self.route.steepest()
     }
 
     /// The engine that found the route, and the work that it did.
     #[getter]
     fn stats(&self) -> Stats {
-        part!(self.stats, Stats::from)
+        self.stats.clone().unwrap_or_else(|| self.route.stats().into())
     }
 
     /// Writes the route as .json, .csv or .geojson, or a picture of it as .png or .svg.
     ///
     /// GeoJSON is in the map's coordinates, or with `lonlat` in longitude and latitude. With `bends`
-    /// only the bends are vertices, and each is a point too.
-    #[pyo3(signature = (path, *, lonlat=false, bends=false))]
-    fn save(&self, py: Python<'_>, path: PathBuf, lonlat: bool, bends: bool) -> PyResult<()> {
-        let options = SaveOptions::new().lonlat(lonlat).bends(bends);
-        self.grid().write_with(py, &path, Kind::Route, &self.answer()?, options)
+    /// only the bends are vertices, and each is a point too. With `poses` the file holds those.
+    #[pyo3(signature = (path, *, lonlat=false, bends=false, poses=false))]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        lonlat: bool,
+        bends: bool,
+        poses: bool,
+    ) -> PyResult<()> {
+        let options = SaveOptions::new().lonlat(lonlat).bends(bends).poses(poses);
+        self.grid().write_with(py, &path, Kind::Route, &self.data().into(), options)
     }
 
     fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {
-        self.grid.get().draw(py, &self.answer()?)
+        self.grid().draw(py, &self.data().into())
     }
 
-    fn __repr__(&self) -> String {
-        let short = if self.reached() { "" } else { ", short of the goal" };
-        let crossing = self.crossing().map(|(row, col)| format!(", crosses itself at {row},{col}"));
-        format!(
+    fn __repr__(&self) -> PyResult<String> {
+        let (route, frame) = (&self.route, self.frame());
+        let short = if route.reached() { "" } else { ", short of the goal" };
+        self.probe_for::<Site>(2)?;
+        let crossing =
+            route.crossing_site().map(|at| format!(", crosses itself at {}", frame.name(at)));
+        Ok(format!(
             "<Route from {} to {}: cost {}, {}, {}{short}{}>",
-            self.start().0,
-            self.goal().0,
-            rounded(self.cost()),
-            counted(self.steps(), "step"),
-            counted(self.turns(), "turn"),
+            frame.name(route.start_position()),
+            frame.name(route.goal_position()),
+            rounded(route.cost()),
+            counted(route.steps(), "step"),
+            counted(route.turns(), "turn"),
             crossing.unwrap_or_default()
-        )
+        ))
     }
 
     fn __eq__(&self, other: &Route) -> bool {
-        self.identity() == other.identity()
+        self.identity() == other.identity() && self.route.sites().eq(other.route.sites())
     }
 
     fn __hash__(&self) -> u64 {
@@ -226,36 +280,65 @@ impl Route {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
-        let record = Record {
-            cost: self.cost(),
-            cost_of_steps: self.cost_of_steps(),
-            cost_of_turns: self.cost_of_turns(),
-            turns: self.turns(),
-            cells: Cells(self.path().to_vec()),
-            bends: self.bends(),
-            actions: self.actions(),
-            start: self.start(),
-            goal: self.goal(),
-            via: self.waypoints(),
-            reached: self.reached(),
-            crossing: self.crossing(),
-            stats: self.stats(),
-        };
+        let record = PyDict::new(py);
+        record.set_item("cost", self.cost())?;
+        record.set_item("cost_of_steps", self.cost_of_steps())?;
+        record.set_item("cost_of_turns", self.cost_of_turns())?;
+        record.set_item("cells", self.cells(py)?)?;
+        record.set_item("gears", gears(self.route.moves())?)?;
+        record.set_item("start", self.start(py)?)?;
+        record.set_item("goal", self.goal(py)?)?;
+        record.set_item("via", self.frame().array(py, self.route.via_sites())?)?;
+        record.set_item("reached", self.reached())?;
+        record.set_item("turn_radius", self.route.turn_radius())?;
+        record.set_item("stats", self.stats())?;
         restore::<Route>(py, &self.grid, record)
     }
 
     #[classmethod]
-    fn _restore(_: &Bound<'_, PyType>, grid: Py<Grid>, record: Record) -> PyResult<Route> {
-        let cells = &record.cells.0;
-        let moves = cells.windows(2).map(|pair| Move::between(pair[0].into(), pair[1].into()));
-        let route = gridturn::Route::new(&grid.get().snapshot(), cells.iter().copied(), moves)
+    fn _restore(
+        _: &Bound<'_, PyType>,
+        grid: Py<Grid>,
+        record: &Bound<'_, PyAny>,
+    ) -> PyResult<Route> {
+        let frame = grid.get().frame;
+        let cost = |key| record.get_item(key)?.extract::<f64>();
+        let cells = |key| Positions::cells(frame, &record.get_item(key)?);
+        let heading = |key| position(frame, &record.get_item(key)?).map(|end| end.heading);
+        let path = cells("cells")?;
+        let moves = moves_between(path.sites(), &added::<Vec<u8>>(record, "gears")?)?;
+        probe(4 * size_of::<Site>() * path.len())?;
+        let route = gridturn::Route::new(&grid.get().snapshot(), path.sites(), moves)
             .or_raise()?
-            .with_costs(record.cost, record.cost_of_steps, record.cost_of_turns)
-            .with_end_headings(record.start.0.heading, record.goal.0.heading)
-            .with_via(record.via.0.iter().copied())
-            .with_reached(record.reached);
-        Ok(Route { grid, body: Body::Restored(Box::new(record), route) })
+            .with_costs(cost("cost")?, cost("cost_of_steps")?, cost("cost_of_turns")?)
+            .with_end_headings(heading("start")?, heading("goal")?)
+            .with_via(cells("via")?.sites())
+            .with_reached(record.get_item("reached")?.extract()?)
+            .with_turn_radius(added(record, "turn_radius")?);
+        Ok(Route { grid, route, stats: Some(record.get_item("stats")?.extract()?) })
     }
+}
+
+/// A letter for each move, which with the cells tells it: forward, backward or link.
+pub fn gears(moves: &[Move]) -> PyResult<Vec<u8>> {
+    collected(moves.iter().map(|by| match by {
+        Move::Backward(_) => b'b',
+        Move::Link => b'l',
+        _ => b'f',
+    }))
+}
+
+/// The moves again. Those with no letter go forward.
+pub fn moves_between(
+    sites: impl ExactSizeIterator<Item = Site> + Clone,
+    gears: &[u8],
+) -> PyResult<Vec<Move>> {
+    let plain = sites.clone().zip(sites.skip(1)).map(|(from, to)| Move::between(from, to));
+    collected(plain.enumerate().map(|(at, plain)| match (gears.get(at), plain) {
+        (Some(b'b'), Move::Forward(heading)) => Move::Backward(heading.opposite()),
+        (Some(b'l'), _) => Move::Link,
+        _ => plain,
+    }))
 }
 
 /// A cost for a `repr`, without the last digits of a sum of square roots.
@@ -265,37 +348,4 @@ pub fn rounded(cost: f64) -> f64 {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// An action as a pair of its name and its amount.
-#[derive(Clone)]
-struct Order(Action);
-
-impl<'py> IntoPyObject<'py> for Order {
-    type Target = PyTuple;
-    type Output = Bound<'py, PyTuple>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        match self.0 {
-            Action::Forward(steps) => (pyo3::intern!(py, "forward"), steps).into_pyobject(py),
-            Action::Left(degrees) => (pyo3::intern!(py, "left"), degrees).into_pyobject(py),
-            Action::Right(degrees) => (pyo3::intern!(py, "right"), degrees).into_pyobject(py),
-            other => Err(PyValueError::new_err(format!("unknown action {other}"))),
-        }
-    }
-}
-
-impl<'py> FromPyObject<'_, 'py> for Order {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Order> {
-        let (name, amount): (String, f64) = value.extract()?;
-        match name.as_str() {
-            "forward" => Ok(Order(Action::Forward(amount as usize))),
-            "left" => Ok(Order(Action::Left(amount))),
-            "right" => Ok(Order(Action::Right(amount))),
-            _ => Err(PyValueError::new_err(format!("unknown action {name}"))),
-        }
-    }
 }

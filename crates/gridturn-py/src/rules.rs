@@ -3,14 +3,22 @@
 
 use std::path::PathBuf;
 
-use gridturn::Rules;
+use gridturn::{RuleInfo, Rules};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping, PyString};
 
 use crate::error::{OrRaise, wrong_type};
+use crate::frame::Frame;
+use crate::position::position;
+
+/// The keyword of a rule. `from` cannot be one in Python.
+pub fn keyword(rule: &str) -> String {
+    if rule == "from" { "start".into() } else { rule.replace('-', "_") }
+}
 
 /// Keywords override the file, and the file the preset.
 pub fn resolve(
+    frame: Frame,
     preset: Option<&str>,
     file: Option<PathBuf>,
     keywords: Option<&Bound<'_, PyDict>>,
@@ -21,21 +29,46 @@ pub fn resolve(
     }
     for (key, value) in keywords.into_iter().flatten() {
         let key = key.to_string();
-        // `from` cannot be a keyword in Python.
-        rules = rules.with(if key == "start" { "from" } else { &key }, text(&value)?).or_raise()?;
+        let rule = Rules::all().iter().find(|rule| keyword(rule.name()) == key);
+        let text = match (rule.map(RuleInfo::value_name), listed(&value)) {
+            (Some("POSE"), Some(_)) if frame.is_layered() => position(frame, &value)?.to_string(),
+            (Some("SHAPE"), Some(points)) => {
+                points.map(|point| text(&point?)).collect::<PyResult<Vec<_>>>()?.join(",")
+            }
+            _ => text(&value)?,
+        };
+        rules = rules.with(rule.map_or(&*key, |rule| rule.name()), text).or_raise()?;
     }
     Ok(rules)
 }
 
 /// The keywords that give these rules.
 pub fn keywords<'py>(py: Python<'py>, rules: &Rules) -> PyResult<Bound<'py, PyDict>> {
-    let (keywords, json) = (PyDict::new(py), py.import("json")?);
-    for (key, value) in rules.to_toml().lines().filter_map(|line| line.split_once(" = ")) {
-        let key = if key == "from" { "start".into() } else { key.replace('-', "_") };
-        // The values are numbers and plain strings, which TOML and JSON write alike.
-        keywords.set_item(key, json.call_method1("loads", (value,))?)?;
+    let keywords = PyDict::new(py);
+    for (rule, text) in rules.settings() {
+        // Digits beyond an `i64` may be a modulus, which a float would round.
+        match (text.parse::<i64>(), text.parse::<f64>()) {
+            (Ok(number), _) => keywords.set_item(keyword(rule), number),
+            (_, Ok(number)) if text.contains(['.', 'e']) => {
+                keywords.set_item(keyword(rule), number)
+            }
+            _ => keywords.set_item(keyword(rule), text),
+        }?;
     }
     Ok(keywords)
+}
+
+/// A line on each rule, by its keyword.
+pub fn help(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+    let lines = PyDict::new(py);
+    for rule in Rules::all() {
+        let choices = match rule.choices() {
+            [] => String::new(),
+            choices => format!(": {}", choices.join(", ")),
+        };
+        lines.set_item(keyword(rule.name()), format!("{}{choices}", rule.help()))?;
+    }
+    Ok(lines)
 }
 
 /// The keywords that differ from the defaults, each after a comma.

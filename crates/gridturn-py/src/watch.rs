@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use gridturn::{Progress, Watch};
+use gridturn::{Error, Watch};
 use pyo3::prelude::*;
 
 use crate::engine::lock;
@@ -44,8 +44,8 @@ struct State {
 }
 
 impl Listener {
-    fn hear(&self, progress: Progress) -> ControlFlow<()> {
-        if let Some(total) = progress.total() {
+    fn hear(&self, done: u64, total: Option<u64>) -> ControlFlow<()> {
+        if let Some(total) = total {
             self.total.get_or_init(|| total);
         }
         // Only the caller's thread can see a signal, and the library keeps reporting on it.
@@ -55,7 +55,6 @@ impl Listener {
         }
         let mut state = lock(&self.state);
         if state.raised.is_none() && Instant::now() >= state.due {
-            let (done, total) = (progress.done(), progress.total());
             match Python::try_attach(|py| self.report(py, done, total)) {
                 Some(result) => state.raised = result.err(),
                 // The interpreter is shutting down.
@@ -73,22 +72,50 @@ impl Listener {
     }
 }
 
+/// Ctrl-C and the callback, over a call that may have several stretches of work.
+#[derive(Clone)]
+pub struct Watcher(Arc<Listener>);
+
+impl Watcher {
+    pub fn new(callback: Option<Callback>) -> Watcher {
+        let due = Instant::now() + if callback.is_some() { Duration::ZERO } else { INTERVAL };
+        let state = Mutex::new(State { due, told: 0, raised: None });
+        let (caller, total) = (thread::current().id(), OnceLock::new());
+        Watcher(Arc::new(Listener { callback, caller, total, state }))
+    }
+
+    pub fn watch(&self) -> Watch {
+        let listener = Arc::clone(&self.0);
+        Watch::new(move |progress| listener.hear(progress.done(), progress.total()))
+    }
+
+    /// The watch on a part of a batch, which follows so many of its jobs.
+    pub fn watch_part(&self, before: usize, total: usize) -> Watch {
+        let listener = Arc::clone(&self.0);
+        Watch::new(move |part| listener.hear(before as u64 + part.done(), Some(total as u64)))
+    }
+
+    /// Does work without the interpreter. What a signal or the callback raised takes the place of its result.
+    pub fn run<T: Send>(&self, py: Python<'_>, work: impl FnOnce() -> T + Send) -> PyResult<T> {
+        let result = detached(py, work)?;
+        lock(&self.0.state).raised.take().map_or(Ok(result), Err)
+    }
+
+    /// Tells the callback that a batch is done, unless it has heard so.
+    pub fn finish(&self, py: Python<'_>) -> PyResult<()> {
+        let told = lock(&self.0.state).told;
+        let untold = self.0.total.get().filter(|&&total| told < total);
+        untold.map_or(Ok(()), |&total| self.0.report(py, total, Some(total)))
+    }
+}
+
 /// Does work without the interpreter, under a watch that a signal or the callback can stop by raising.
 pub fn watched<T: Send>(
     py: Python<'_>,
     callback: Option<Callback>,
-    work: impl FnOnce(Watch) -> Result<T, gridturn::Error> + Send,
+    work: impl FnOnce(Watch) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let due = Instant::now() + if callback.is_some() { Duration::ZERO } else { INTERVAL };
-    let state = Mutex::new(State { due, told: 0, raised: None });
-    let (caller, total) = (thread::current().id(), OnceLock::new());
-    let listener = Arc::new(Listener { callback, caller, total, state });
-    let ear = Arc::clone(&listener);
-    let result = detached(py, || work(Watch::new(move |progress| ear.hear(progress))))?;
-    let mut state = lock(&listener.state);
-    let answer = state.raised.take().map_or(result.or_raise(), Err)?;
-    if let Some(&total) = listener.total.get().filter(|&&total| state.told < total) {
-        listener.report(py, total, Some(total))?;
-    }
-    Ok(answer)
+    let watcher = Watcher::new(callback);
+    let answer = watcher.run(py, || work(watcher.watch()))?.or_raise()?;
+    watcher.finish(py).map(|()| answer)
 }
