@@ -27,10 +27,12 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
         6 => options.separator(Separator::Space),
         7 => options.separator(Separator::Bar),
         8 => options.skip_footer(2),
+        9 => options.format(Format::Maze),
+        10 => options.cells(Cells::Elevation),
         _ => options,
     };
     if let Ok(map) = read(bytes, "fuzz", &options) {
         // No header may conjure cells: even a bitmap has only eight to a byte.
-        assert!(map.grid().rows() * map.grid().cols() <= 8 * bytes.len());
+        assert!(map.grid().layers() * map.grid().rows() * map.grid().cols() <= 8 * bytes.len());
     }
 });

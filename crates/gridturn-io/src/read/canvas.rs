@@ -168,6 +168,11 @@ impl<'a> Canvas<'a> {
         Ok(())
     }
 
+    /// Refuses a value that will have no meaning when its turn comes.
+    pub fn check(&self, value: Value) -> Result<()> {
+        self.meanings.of(value).map(drop)
+    }
+
     /// Pushes a whole row of numbers.
     pub fn row(&mut self, numbers: impl IntoIterator<Item = f64>) -> Result<()> {
         numbers.into_iter().try_for_each(|number| self.push(Value::Number(number)))?;

@@ -1,12 +1,15 @@
 //! Reading, through the public interface.
 
 mod as_saved;
+mod layers;
 mod limits;
+mod mazes;
 mod meanings;
 mod puzzles;
 mod rasters;
 mod real_files;
 mod records;
+mod terrain;
 mod text;
 mod tiled;
 
@@ -28,6 +31,9 @@ fn options(flags: &str) -> ReadOptions {
             ("skip-lines", value) => options.skip_lines(value.parse().unwrap()),
             ("skip-footer", value) => options.skip_footer(value.parse().unwrap()),
             ("occupancy", _) => options.cells(Cells::Occupancy),
+            ("elevation", "") => options.cells(Cells::Elevation),
+            ("cell-size", value) => options.cell_size(value.parse().unwrap()),
+            ("layer-height", value) => options.layer_height(value.parse().unwrap()),
             ("band", value) => options.band(value.parse().unwrap()),
             ("tile-layer", value) => options.tile_layer(value),
             ("wall-property", value) => options.wall_property(value),
@@ -83,4 +89,24 @@ fn drawn(grid: &Grid) -> String {
 
 fn fixture(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/read/fixtures", name].iter().collect()
+}
+
+/// A folder for the files that go with a map.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    fn file(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.0.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        path
+    }
+}
+
+#[track_caller]
+fn refusal_with(text: &str, options: ReadOptions) -> String {
+    read(text.as_bytes(), "map", &options).unwrap_err().to_string()
 }

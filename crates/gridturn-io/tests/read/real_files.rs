@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
+use gridturn::{FieldQuery, Router, Rules};
 use gridturn_io::{Coordinates, Map, load, load_queries};
 
 use crate::options;
@@ -63,6 +64,37 @@ fn every_scenario_is_read() {
         assert_eq!((file.queries().len(), file.notes()), (rows, &[][..]), "{path:?}");
         for query in file.queries() {
             assert!(!map.grid().is_blocked(query.as_ref().unwrap().start().cell), "{path:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs GRIDTURN_SHARED"]
+fn presets_give_the_fields_of_grass() {
+    let walk = || Rules::preset("r-walk").unwrap();
+    let on_slopes = || options("").elevation(data("grass/dem.asc"));
+    for (map, options, rules, answer) in [
+        (
+            "friction_walls",
+            options(""),
+            Rules::preset("r-cost").unwrap().with("headings", 16).unwrap(),
+            "rcost_friction_walls_k",
+        ),
+        ("friction", on_slopes(), walk(), "rwalk_friction"),
+        ("dem", options("elevation"), walk().with("friction", 0).unwrap(), "rwalk_zero"),
+    ] {
+        let grid = load(data(&format!("grass/{map}.asc")), &options).unwrap().into_grid();
+        let field = Router::new(grid, rules).unwrap().field(&FieldQuery::from([(24, 28)])).unwrap();
+        let theirs = open(&format!("grass/{answer}.asc"), "").into_grid();
+        assert_eq!(field.values().len(), 50 * 60);
+        for (at, &ours) in field.values().iter().enumerate() {
+            let (cell, ours): (_, f64) = ((at / 60, at % 60), ours);
+            match theirs.weight(cell).filter(|_| !theirs.is_blocked(cell)) {
+                Some(cost) => {
+                    assert!((ours - cost).abs() <= 1e-6 * cost, "{answer} {cell:?}: {ours} {cost}")
+                }
+                None => assert_eq!(ours, f64::INFINITY, "{answer} {cell:?}"),
+            }
         }
     }
 }

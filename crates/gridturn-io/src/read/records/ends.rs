@@ -104,11 +104,10 @@ fn from_points(
     let mut ends = Vec::new();
     for shape in points {
         let end = || -> Result<Position> {
-            let layer =
-                Some(shape).filter(|_| positions.is_layered()).map(|it| it.property("layer"));
-            let layer = layer
-                .filter(|text| !text.is_empty())
-                .map_or(Ok(0), |text| positions.layer(&text))?;
+            let layer = match shape.property("layer") {
+                text if positions.is_layered() && !text.is_empty() => positions.layer(&text)?,
+                _ => shape.layer(0, positions.map)?,
+            };
             let site = Site { layer, ..placement.cell(shape.paths[0][0])?.into() };
             Ok(Position { site, heading: positions.heading(&shape.property("heading"))? })
         };

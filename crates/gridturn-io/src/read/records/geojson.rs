@@ -28,6 +28,8 @@ pub(crate) struct Shape<'a> {
     pub figure: Figure,
     /// One for a point or a line. A polygon has its outline and then its holes.
     pub paths: Vec<Vec<Point>>,
+    /// The third number of each point or vertex, or 0. A polygon has none.
+    pub heights: Vec<f64>,
     /// Its line in the file.
     pub line: usize,
     properties: Option<&'a RawValue>,
@@ -56,16 +58,17 @@ struct Node<'a> {
     coordinates: Option<&'a RawValue>,
 }
 
-/// A position, without any height after it.
+/// A position, and the height after it or 0.
 #[derive(Deserialize)]
 #[serde(try_from = "Vec<f64>")]
-struct Position(Point);
+struct Position(Point, f64);
 
 impl TryFrom<Vec<f64>> for Position {
     type Error = &'static str;
 
     fn try_from(numbers: Vec<f64>) -> Result<Position, &'static str> {
-        numbers.first_chunk().copied().map(Position).ok_or("a position needs an X and a Y")
+        let point = numbers.first_chunk().ok_or("a position needs an X and a Y")?;
+        Ok(Position(*point, numbers.get(2).copied().unwrap_or(0.0)))
     }
 }
 
@@ -130,10 +133,12 @@ impl<'a> Vectors<'a> {
         let line = lines.line_of(list);
         let (figure, parts) = parts(&node.kind, list).map_err(|error| error.at_line(line))?;
         for part in parts.into_iter().filter(|part| part.iter().any(|path| !path.is_empty())) {
+            let path = if figure == Figure::Polygon { &[][..] } else { &part[0] };
+            let heights = path.iter().map(|at| at.1).collect();
             let points = |path: Vec<Position>| path.into_iter().map(|at| at.0).collect();
             let paths = part.into_iter().map(points).collect();
-            budget.take(64, || true)?;
-            budget.push(&mut self.shapes, Shape { figure, paths, line, properties })?;
+            budget.take(96, || true)?;
+            budget.push(&mut self.shapes, Shape { figure, paths, heights, line, properties })?;
         }
         Ok(())
     }
@@ -156,6 +161,14 @@ impl<'a> Vectors<'a> {
 impl Shape<'_> {
     pub fn points(&self) -> impl Iterator<Item = Point> {
         self.paths.iter().flatten().copied()
+    }
+
+    /// The layer of a vertex: on a map that has several, its third number.
+    pub fn layer(&self, vertex: usize, map: &Map) -> Result<usize> {
+        match map.grid().layers() {
+            1 => Ok(0),
+            _ => map.parse_layer(&self.heights[vertex].to_string()),
+        }
     }
 
     /// A property of its feature, as text; empty where there is none.

@@ -1,8 +1,12 @@
 //! A GeoJSON line as the cells of a route.
 
-use gridturn::{Cell, Heading};
+use std::collections::BTreeSet;
+
+use gridturn::{Heading, Site};
 
 use super::geojson::{Figure, Shape, Vectors};
+use super::route::Sites;
+use crate::Map;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::world::Placement;
@@ -13,24 +17,32 @@ const ROUNDING: f64 = 0.05;
 /// The cell under a vertex.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Vertex {
-    pub cell: Cell,
+    pub site: Site,
+    /// Whether a link leads to it from the vertex before.
+    is_linked: bool,
     /// Whether it lies where we would have written it, and so was not drawn by hand.
     is_central: bool,
 }
 
-/// The one line of a file, which a GIS may have split into parts that follow each other. Points,
-/// such as those at the bends, are no part of it.
-pub(super) fn vertices(vectors: &Vectors, placement: &Placement) -> Result<Vec<Vertex>> {
+/// The one line of a file, which a GIS may have split into parts that follow each other, or which
+/// has a gap at each link. Points, such as those at the bends, are no part of it.
+pub(super) fn vertices(vectors: &Vectors, placement: &Placement, map: &Map) -> Result<Vec<Vertex>> {
+    // A link that is taken the wrong way is for the check to report.
+    let links: BTreeSet<_> = map.grid().links().map(|link| link.ends()).collect();
+    let are_linked = |a, b| links.contains(&(a, b)) || links.contains(&(b, a));
     let mut vertices = Vec::<Vertex>::new();
     for part in parts(vectors) {
         for (place, point) in part.points().enumerate() {
-            let cell = placement.cell(point).map_err(|error| error.at_line(part.line))?;
+            let site = placement
+                .cell(point)
+                .and_then(|cell| Ok(Site { layer: part.layer(place, map)?, ..cell.into() }));
+            let site = site.map_err(|error| error.at_line(part.line))?;
             match vertices.last() {
-                Some(last) if last.cell == cell => continue,
-                Some(last) if place == 0 => {
-                    let (count, end) = (parts(vectors).count(), last.cell);
+                Some(last) if last.site == site => continue,
+                Some(last) if place == 0 && !are_linked(last.site, site) => {
+                    let (count, end) = (parts(vectors).count(), last.site);
                     return Err(Error::input(format!(
-                        "there are {count} lines, and this one starts at {cell}, not at {end} where \
+                        "there are {count} lines, and this one starts at {site}, not at {end} where \
                          the one before it ends; keep one route in the file"
                     ))
                     .at_line(part.line));
@@ -39,7 +51,7 @@ pub(super) fn vertices(vectors: &Vectors, placement: &Placement) -> Result<Vec<V
             }
             let is_near = |at: &f64| (at.rem_euclid(1.0) - 0.5).abs() <= ROUNDING;
             let is_central = placement.place(point).is_some_and(|at| at.iter().all(is_near));
-            vertices.push(Vertex { cell, is_central });
+            vertices.push(Vertex { site, is_linked: place == 0, is_central });
         }
     }
     Ok(vertices)
@@ -57,11 +69,27 @@ pub(super) fn follow(
     vertices: &[Vertex],
     headings: &[Heading],
     budget: &Budget,
-) -> Result<(Vec<Cell>, usize)> {
-    let mut cells: Vec<Cell> = vertices.first().map(|first| first.cell).into_iter().collect();
-    let mut rough = 0;
+) -> Result<(Sites, usize)> {
+    let (mut cells, mut rough) = (Sites::default(), 0);
+    vertices.iter().take(1).try_for_each(|first| cells.push(first.site, budget))?;
     for pair in vertices.windows(2) {
-        let (mut cell, to) = (pair[0].cell, pair[1].cell);
+        let (mut cell, to) = (pair[0].site, pair[1].site);
+        if pair[1].is_linked {
+            cells.push(to, budget)?;
+            continue;
+        }
+        if cell.layer != to.layer {
+            if cell.cell() != to.cell() {
+                return Err(Error::input(format!(
+                    "no steps lead straight from {cell:#} to {to:#}"
+                )));
+            }
+            while cell != to {
+                cell.layer = if cell.layer < to.layer { cell.layer + 1 } else { cell.layer - 1 };
+                cells.push(cell, budget)?;
+            }
+            continue;
+        }
         let offset = (to.row as isize - cell.row as isize, to.col as isize - cell.col as isize);
         let as_written = pair.iter().all(|vertex| vertex.is_central);
         let mix = Mix::shortest(offset, Heading::ALL)
@@ -71,9 +99,9 @@ pub(super) fn follow(
             .ok_or_else(|| Error::input(format!("no steps lead from {cell} to {to}")))?;
         rough += usize::from(!mix.is_straight());
         for (rows, cols) in mix.steps() {
-            cell =
-                Cell::new(cell.row.wrapping_add_signed(rows), cell.col.wrapping_add_signed(cols));
-            budget.push(&mut cells, cell)?;
+            cell.row = cell.row.wrapping_add_signed(rows);
+            cell.col = cell.col.wrapping_add_signed(cols);
+            cells.push(cell, budget)?;
         }
     }
     Ok((cells, rough))

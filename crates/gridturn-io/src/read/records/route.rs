@@ -6,12 +6,13 @@ use gridturn::{Cell, Heading, Pose, Position, Site};
 use serde_json::value::RawValue;
 
 use super::Positions;
-use super::csv::Columns;
+use super::csv::{Columns, has_header};
 use super::geojson::{Vectors, is_geojson};
 use super::json::{self, LineFinder, Object};
 use super::line::{self, Vertex};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::message::{Advice, message};
 use crate::read::spelling::quoted;
 use crate::read::{Notes, encoding, unsupported};
 use crate::{Coordinates, Map};
@@ -41,14 +42,14 @@ pub struct RouteFile {
 
 /// Sites that can also be lent as a slice of cells.
 #[derive(Clone, Debug, Default)]
-struct Sites {
+pub(super) struct Sites {
     cells: Vec<Cell>,
     /// It ends at the last that is above layer 0.
     layers: Vec<u32>,
 }
 
 impl Sites {
-    fn push(&mut self, site: Site, budget: &Budget) -> Result<()> {
+    pub fn push(&mut self, site: Site, budget: &Budget) -> Result<()> {
         if site.layer > 0 {
             budget.reserve(&mut self.layers, self.cells.capacity())?;
             self.layers.resize(self.cells.len(), 0);
@@ -77,7 +78,7 @@ struct Drawing {
 
 impl Drawing {
     /// Its cells, and the notes on them.
-    fn follow(&self, headings: &[Heading]) -> Result<(Vec<Cell>, Vec<String>)> {
+    fn follow(&self, headings: &[Heading]) -> Result<(Sites, Vec<String>)> {
         let followed = line::follow(&self.vertices, headings, &Budget::new(self.max_memory));
         let (cells, rough) = followed.map_err(|error| error.in_file(&self.name))?;
         let mut notes = Notes::new(&self.name);
@@ -150,7 +151,7 @@ impl RouteFile {
     /// stays as it is.
     pub fn along(mut self, headings: &[Heading]) -> Result<RouteFile> {
         if let Some(drawing) = &self.drawing {
-            (self.cells.cells, self.notes) = drawing.follow(headings)?;
+            (self.cells, self.notes) = drawing.follow(headings)?;
         }
         Ok(self)
     }
@@ -212,6 +213,12 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
 }
 
 fn from_table(text: &str, name: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {
+    if has_header(text, &["yaw", "reverse"]) && !has_header(text, COLUMNS.cells) {
+        return Err(Error::input(message![
+            "this table holds poses, which are not cells; save the route as JSON, or without ",
+            Advice::named("poses"),
+        ]));
+    }
     let (mut cells, mut notes) = (Sites::default(), Notes::new(name));
     let (records, positions) = COLUMNS.read(text, positions, &mut notes)?;
     for record in records {
@@ -224,15 +231,9 @@ fn from_table(text: &str, name: &str, positions: Positions, budget: &Budget) -> 
 
 fn from_line(text: &str, name: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {
     let map = positions.map;
-    if positions.is_layered() {
-        return Err(unsupported(
-            "a GeoJSON line on a map with layers",
-            "give the route as JSON or CSV",
-        ));
-    }
     let vectors = Vectors::parse(text, budget)?;
     let placement = vectors.placement(map)?;
-    let vertices = line::vertices(&vectors, &placement)?;
+    let vertices = line::vertices(&vectors, &placement, map)?;
     let (Some(first), Some(last)) = (vertices.first(), vertices.last()) else {
         return Err(Error::input("there is no route here: it has no LineString"));
     };
@@ -240,7 +241,7 @@ fn from_line(text: &str, name: &str, positions: Positions, budget: &Budget) -> R
     let end = |vertex: &Vertex, key| -> Result<Option<Position>> {
         let facing = line::parts(&vectors).next().map(|part| part.property(key));
         let heading = positions.heading(&facing.unwrap_or_default())?;
-        Ok(heading.map(|heading| Position { site: vertex.cell.into(), heading: Some(heading) }))
+        Ok(heading.map(|heading| Position { site: vertex.site, heading: Some(heading) }))
     };
     let (start, goal) = (end(first, "from_heading")?, end(last, "to_heading")?);
     let (caveat, max_memory) = (placement.caveat(), map.max_memory);

@@ -17,6 +17,9 @@ const POSTS: [char; 2] = ['+', 'o'];
 /// How far down the top of a maze may be, if it is to be told from the content.
 const MOST_TITLES: usize = 32;
 
+/// The most lines that one row may be drawn in. Each takes as long as the widest.
+const TALLEST_ROW: usize = 100;
+
 /// Whether a text that is no table begins like a maze.
 pub fn is_maze(text: &str, options: &ReadOptions) -> bool {
     kept_lines(text, options).take(MOST_TITLES).any(|line| is_top(&line) && line.text.contains('-'))
@@ -70,6 +73,9 @@ pub fn decode(text: &str, context: &mut Context) -> Result<Map> {
             maze.spread(row(&line), &mut symbols)?;
             match is_posts {
                 true => maze.read_posts(&symbols),
+                false if line.number > last_posts.number + TALLEST_ROW => Err(Error::input(
+                    format!("none of the {TALLEST_ROW} lines above this one has posts"),
+                )),
                 false => maze.read_cells(&symbols),
             }
         };
@@ -174,6 +180,7 @@ impl Maze<'_> {
                 true => Value::Symbol(first),
                 false => parse_cell(String::from_iter(inside).trim())?,
             };
+            self.canvas.check(value)?;
             if cell.replace(value).is_some_and(|earlier| !earlier.is(value)) {
                 return Err(misplaced(
                     symbols,
