@@ -43,7 +43,7 @@ pub fn remark(text: impl Display) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-pub fn notes(notes: &[String]) {
+pub fn notes(notes: &[impl Display]) {
     notes.iter().for_each(|note| remark(format_args!("{BOLD}note:{BOLD:#} {note}")));
 }
 

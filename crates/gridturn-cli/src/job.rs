@@ -1,12 +1,14 @@
 //! What every question shares: the map and the router before it, and the delivery after it.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use gridturn::{Reason, Router, Stats};
-use gridturn_io::{Answer, Coordinates, Kind, Map, SaveOptions};
+use anyhow::{Result, anyhow, ensure};
+use bytesize::ByteSize;
+use gridturn::{Error, Position, Reason, Router, Stats};
+use gridturn_io::{Adviser, Answer, Coordinates, Kind, Map, SaveOptions};
 
 use crate::args::{Common, EndArgs, Ends, Files, MapFile, PrintArgs};
 use crate::view::{self, Scene, Screen};
@@ -17,7 +19,7 @@ pub struct Job {
     pub map: Map,
     pub router: Router,
     pub coordinates: Coordinates,
-    /// The bytes left beside the map.
+    /// The bytes left beside the map, and beside what has been reserved.
     pub budget: u64,
     print: PrintArgs,
     inputs: Vec<PathBuf>,
@@ -71,15 +73,75 @@ impl Job {
         (self.outputs, self.kind) = (files.paths.clone(), kind);
         self.options = files.options().inputs(&self.inputs);
         self.check_outputs(&self.options)?;
-        console::notes(&files.idle_flags());
+        console::notes(&files.idle_flags(self.print.json));
         Ok(self)
     }
 
-    pub fn ends(&self, args: &EndArgs, via: &[String]) -> Result<Ends> {
+    pub fn adviser(&self) -> Adviser<'_> {
+        Adviser::new(&self.map, &self.router)
+    }
+
+    /// The ends that the flags give.
+    pub fn ends(&mut self, args: &EndArgs, via: &[String]) -> Result<Ends> {
+        let ends = self.given_ends(args, via)?;
+        self.placed(ends, args)
+    }
+
+    /// The same and, where they give none, those that a query would take, so that they are drawn.
+    pub fn ends_or_defaults(&mut self, args: &EndArgs, via: &[String]) -> Result<Ends> {
+        let mut ends = self.given_ends(args, via)?;
+        if ends.starts.is_empty() && ends.goals.is_empty() {
+            console::notes(self.adviser().on_default_goal().as_slice());
+        }
+        if ends.starts.is_empty() {
+            self.reserve_ends(self.map.grid().starts().len())?;
+            ends.starts.extend(self.router.default_start_positions());
+        }
+        if ends.goals.is_empty() {
+            self.reserve_ends(self.map.grid().goals().len())?;
+            ends.goals.extend(self.router.default_goal_positions());
+        }
+        self.placed(ends, args)
+    }
+
+    fn given_ends(&mut self, args: &EndArgs, via: &[String]) -> Result<Ends> {
         if args.files().next().is_some() {
             self.check_outputs(&self.options.clone().inputs(args.files()))?;
         }
-        args.resolve(via, self)
+        let ends = args.resolve(via, self)?;
+        self.reserve_ends(ends.starts.len() + ends.goals.len() + ends.via.len())?;
+        Ok(ends)
+    }
+
+    fn placed(&self, mut ends: Ends, args: &EndArgs) -> Result<Ends> {
+        console::notes(&ends.place(args.placing, self.adviser())?);
+        Ok(ends)
+    }
+
+    /// Each is held here and in the query.
+    fn reserve_ends(&mut self, count: usize) -> Result<()> {
+        self.reserve(2 * count * size_of::<Position>(), format_args!("{count} ends"))
+    }
+
+    /// Takes what the command itself holds out of the budget, and leaves the rest to the router.
+    pub fn reserve(&mut self, bytes: usize, what: impl Display) -> Result<()> {
+        let [needed, left] = [bytes as u64, self.budget].map(|it| ByteSize(it).display().si());
+        ensure!(
+            bytes as u64 <= self.budget,
+            "not enough memory: {what} need about {needed}, and {left} of the budget is left \
+             (--max-memory sets the budget)"
+        );
+        self.budget -= bytes as u64;
+        self.router = self.router.clone().with_max_memory(self.budget);
+        Ok(())
+    }
+
+    /// An error of the router, with the remedy that only the map can tell.
+    pub fn refusal(&self, error: Error) -> anyhow::Error {
+        match self.adviser().on_error(&error) {
+            Some(remedy) => anyhow!("{error} ({remedy})"),
+            None => error.into(),
+        }
     }
 
     fn check_outputs(&self, options: &SaveOptions) -> Result<()> {
@@ -100,7 +162,7 @@ impl Job {
     pub fn deliver(&self, report: Report) -> Result<()> {
         let Report { answer, ends, effort: (stats, time), bare, view } = report;
         let mut answer =
-            answer.with_marks(&ends.starts, &ends.goals, &ends.via).with_router(&self.router);
+            answer.with_positions(&ends.starts, &ends.goals, &ends.via).with_router(&self.router);
         let stats = stats.filter(|_| self.print.stats);
         if let Some(stats) = stats {
             answer = answer.with_stats(stats, time);
@@ -108,13 +170,16 @@ impl Job {
         self.save(&answer)?;
         let effort = stats.map(|stats| format!("{stats} in {time:.1?}"));
         if self.print.json {
-            console::print(|out| gridturn_io::write_json(out, &answer))?;
+            console::print(|out| {
+                gridturn_io::write_json_with(out, &self.map, &answer, &self.options)
+            })?;
         } else if self.print.quiet {
             console::print(bare)?;
             effort.into_iter().for_each(console::remark);
         } else {
             let world = self.map.georef().filter(|_| self.coordinates == Coordinates::World);
-            let scene = Scene { grid: self.map.grid(), world, ends, screen: Screen::detect() };
+            let (grid, adviser) = (self.map.grid(), self.adviser());
+            let scene = Scene { grid, world, adviser, ends, screen: Screen::detect() };
             console::print_styled(|out| {
                 view(out, &scene)?;
                 effort.iter().try_for_each(|effort| writeln!(out, "\n{effort}"))
@@ -133,6 +198,7 @@ impl Job {
         if self.print.quiet {
             console::remark(format_args!("no route: {reason}"));
         }
+        self.explain_no_route(ends, reason);
         self.deliver(Report {
             answer: Answer::no_route(reason),
             ends,
@@ -141,6 +207,15 @@ impl Job {
             view: &|out, scene| view::route::none(out, scene, reason),
         })?;
         Ok(Status::Negative)
+    }
+
+    /// Says on standard error why there is no route, and what might give one.
+    pub fn explain_no_route(&self, Ends { starts, goals, via }: &Ends, reason: Reason) {
+        // The text for a person has it in the answer.
+        if self.print.quiet || self.print.json {
+            console::notes(self.adviser().on_closed_ends(reason, starts, goals, via).as_slice());
+        }
+        console::notes(&self.adviser().on_no_route(reason, starts, goals, via));
     }
 }
 

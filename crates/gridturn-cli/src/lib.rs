@@ -28,7 +28,6 @@ enum Status {
 /// The first of `args` is the program's name, as in [`std::env::args_os`]. The command installs
 /// signal handlers, so it should be all that the process does.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    failure::refuse_instead_of_aborting();
     let outcome = match args::Cli::try_parse_from(args.into_iter().map(Into::<OsString>::into)) {
         Ok(cli) => commands::run(cli.command),
         Err(misuse) if misuse.use_stderr() => {

@@ -14,6 +14,7 @@
     allow(dead_code, unused)
 )]
 
+mod adviser;
 mod answer;
 mod budget;
 mod classes;
@@ -32,6 +33,7 @@ mod world;
 mod write;
 mod zone;
 
+pub use adviser::{Adviser, Note};
 #[doc(hidden)]
 pub use answer::Values;
 pub use answer::{Answer, MapPose};

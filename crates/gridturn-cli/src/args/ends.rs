@@ -4,19 +4,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use gridturn::{Cell, Pose, Query, Router};
+use gridturn::{Heading, Position, Query, Site};
+use gridturn_io::{Adviser, Note};
 
 use crate::job::Job;
 use crate::{console, input};
 
-pub const ONE_START: &str = "The start, as ROW,COL or ROW,COL,HEADING \
+pub const ONE_START: &str = "The start, as [LAYER:]ROW,COL[,HEADING] \
     (default: the map's S, else the rules' start, else the top left)";
 pub const ONE_GOAL: &str =
     "The goal (default: the map's G or E, else the rules' goal, else the bottom right)";
 pub const FIELD_STARTS: &str =
-    "Give the cost from this start, as ROW,COL or ROW,COL,HEADING; may be repeated";
+    "Give the cost from this start, as [LAYER:]ROW,COL[,HEADING]; may be repeated";
 pub const FIELD_GOALS: &str = "Give the cost to this goal; may be repeated";
-pub const CHECKED_START: &str = "Where the route must start, as ROW,COL or ROW,COL,HEADING \
+pub const CHECKED_START: &str = "Where the route must start, as [LAYER:]ROW,COL[,HEADING] \
     (default: as its file says, else anywhere)";
 pub const CHECKED_GOAL: &str =
     "Where the route must end (default: as its file says, else anywhere)";
@@ -24,7 +25,7 @@ pub const CHECKED_GOAL: &str =
 /// Positions stay text until the map is read, since `--world` needs the map to place them.
 #[derive(Args)]
 pub struct EndArgs {
-    /// A start, as ROW,COL or ROW,COL,HEADING; repeat it for a choice
+    /// A start, as [LAYER:]ROW,COL[,HEADING]; repeat it for a choice
     /// (default: each S on the map, else the rules' start, else the top left)
     #[arg(long, value_name = "POSE", allow_hyphen_values = true)]
     from: Vec<String>,
@@ -38,14 +39,30 @@ pub struct EndArgs {
     /// Take goals from a file
     #[arg(long, value_name = "FILE")]
     to_file: Vec<PathBuf>,
+    #[command(flatten)]
+    pub placing: Placing,
+}
+
+/// What is done to the ends, wherever they come from.
+#[derive(Args, Clone, Copy)]
+pub struct Placing {
+    /// The heading of each start that has none, such as a marker
+    #[arg(long, value_name = "HEADING")]
+    pub from_heading: Option<Heading>,
+    /// The heading of each goal that has none
+    #[arg(long, value_name = "HEADING")]
+    pub to_heading: Option<Heading>,
+    /// Move an end or waypoint that is closed to the nearest open cell within this ground distance
+    #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true, value_parser = super::amount)]
+    pub snap: Option<f64>,
 }
 
 /// The ends and waypoints of a question.
 #[derive(Clone, Default)]
 pub struct Ends {
-    pub starts: Vec<Pose>,
-    pub goals: Vec<Pose>,
-    pub via: Vec<Cell>,
+    pub starts: Vec<Position>,
+    pub goals: Vec<Position>,
+    pub via: Vec<Site>,
 }
 
 impl EndArgs {
@@ -57,14 +74,18 @@ impl EndArgs {
     /// Places the ends, and the waypoints `via`, on the map.
     pub fn resolve(&self, via: &[String], job: &Job) -> Result<Ends> {
         let (map, coordinates) = (&job.map, job.coordinates);
-        let place =
-            |flag: &'static str, text: &str| map.parse_pose(text, coordinates).context(flag);
+        let place = |flag: &'static str, text: &str| {
+            let position = map.parse_position(text, coordinates).context(flag);
+            let note = position.as_ref().ok().and_then(|_| map.note_on_position(text));
+            console::notes(note.map(|note| format!("{flag}: {note}")).as_slice());
+            position
+        };
         let waypoint = |text: &str| {
             let pose = place("--via", text)?;
             ensure!(pose.heading.is_none(), "--via: a waypoint takes no heading, as {text} has");
-            Ok(pose.cell)
+            Ok(pose.site)
         };
-        let ends = |flag, texts: &[String], files: &[PathBuf]| -> Result<Vec<Pose>> {
+        let ends = |flag, texts: &[String], files: &[PathBuf]| -> Result<Vec<Position>> {
             let mut ends: Vec<_> =
                 texts.iter().map(|text| place(flag, text)).collect::<Result<_>>()?;
             for path in files {
@@ -75,7 +96,10 @@ impl EndArgs {
                     |bytes, name| gridturn_io::read_ends(bytes, name, map, coordinates),
                 )?;
                 console::notes(file.notes());
-                ends.extend(file.ends());
+                // A long list is taken over, not copied.
+                let mut more = file.into_positions();
+                more.splice(..0, ends);
+                ends = more;
             }
             Ok(ends)
         };
@@ -88,20 +112,18 @@ impl EndArgs {
 }
 
 impl Ends {
-    /// Where the flags gave no end, takes those that a query would, so that they are drawn.
-    pub fn or_defaults(mut self, router: &Router) -> Ends {
-        if self.starts.is_empty() {
-            self.starts = router.default_starts();
+    /// Gives the ends their headings and snaps them. It says which have moved.
+    pub fn place(&mut self, placing: Placing, adviser: Adviser) -> Result<Vec<Note>> {
+        let Ends { starts, goals, via } = self;
+        for (ends, heading) in [(&mut *starts, placing.from_heading), (goals, placing.to_heading)] {
+            ends.iter_mut().for_each(|end| end.heading = end.heading.or(heading));
         }
-        if self.goals.is_empty() {
-            self.goals = router.default_goals();
-        }
-        self
+        let moves = placing.snap.map(|distance| adviser.snap(starts, goals, via, distance));
+        Ok(moves.transpose()?.unwrap_or_default())
     }
 
     pub fn to_query(&self) -> Query {
-        let query = self.starts.iter().copied().fold(Query::new(), Query::from);
-        let query = self.goals.iter().copied().fold(query, Query::to);
-        self.via.iter().copied().fold(query, Query::via)
+        let query = Query::new().from_any(self.starts.iter().copied());
+        query.to_any(self.goals.iter().copied()).via_all(self.via.iter().copied())
     }
 }

@@ -17,6 +17,9 @@ pub struct Files {
     /// Give a GeoJSON line only its bends as vertices, and add a point for each
     #[arg(long)]
     bends: bool,
+    /// Give the poses along each route in the map's coordinates: x, y, yaw and whether it reverses
+    #[arg(long)]
+    pub poses: bool,
     /// Write the area within each of these costs as GeoJSON polygons, as in 1800,3600
     #[arg(long, value_name = "COSTS", value_delimiter = ',', allow_hyphen_values = true)]
     #[arg(value_parser = cost)]
@@ -25,14 +28,16 @@ pub struct Files {
 
 impl Files {
     pub fn options(&self) -> SaveOptions {
-        SaveOptions::new().lonlat(self.lonlat).bends(self.bends).contours(self.contours.clone())
+        let options = SaveOptions::new().lonlat(self.lonlat).bends(self.bends);
+        options.poses(self.poses).contours(self.contours.clone())
     }
 
     /// A note for each flag that was given and will change nothing.
-    pub fn idle_flags(&self) -> Vec<String> {
+    pub fn idle_flags(&self, prints_json: bool) -> Vec<String> {
         let flags = [
             ("--lonlat", self.lonlat, &["geojson"][..]),
             ("--bends", self.bends, &["geojson"]),
+            ("--poses", self.poses && !prints_json, &["json", "csv", "geojson"]),
             ("--contours", !self.contours.is_empty(), &["geojson", "svg", "png"]),
         ];
         let is_named = |format: &&str| {

@@ -10,10 +10,10 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
-use clap::{ArgGroup, Args, Parser, Subcommand};
-use gridturn::{Algorithm, Margin};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use gridturn::{Algorithm, Margin, Query};
 
-pub use ends::{EndArgs, Ends};
+pub use ends::{EndArgs, Ends, Placing};
 pub use files::Files;
 pub use map::MapArgs;
 pub use rules::RuleArgs;
@@ -108,7 +108,7 @@ pub struct RouteArgs {
 #[derive(Args)]
 #[command(mut_arg("from", |arg| arg.help(ends::ONE_START)))]
 #[command(mut_arg("to", |arg| arg.help(ends::ONE_GOAL)))]
-#[command(mut_arg("contours", |arg| arg.hide(true)))]
+#[command(mut_arg("contours", |arg| arg.hide(true)), mut_arg("poses", |arg| arg.hide(true)))]
 pub struct CountArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -143,13 +143,16 @@ pub struct CountArgs {
 #[command(mut_arg("from_file", |arg| arg.conflicts_with_all(["to", "to_file"])))]
 #[command(mut_arg("from", |arg| arg.help(ends::FIELD_STARTS).conflicts_with_all(["to", "to_file"])))]
 #[command(mut_arg("to", |arg| arg.help(ends::FIELD_GOALS)))]
-#[command(mut_arg("bends", |arg| arg.hide(true)))]
+#[command(mut_arg("bends", |arg| arg.hide(true)), mut_arg("poses", |arg| arg.hide(true)))]
 pub struct FieldArgs {
     #[command(flatten)]
     pub map: MapFile,
     #[command(flatten)]
     pub ends: EndArgs,
-    /// Give a cost for each heading in each cell
+    /// Give each cell its cost, the next cell on the way to a goal, or the number of its nearest end
+    #[arg(long, value_name = "WHAT", default_value = "cost")]
+    pub values: Values,
+    /// Give a value for each heading in each cell
     #[arg(long)]
     pub by_heading: bool,
     /// Give one field for each start or goal, not one for the nearest
@@ -167,8 +170,15 @@ pub struct FieldArgs {
     pub common: Common,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Values {
+    Cost,
+    Next,
+    Nearest,
+}
+
 #[derive(Args)]
-#[command(mut_arg("bends", |arg| arg.hide(true)))]
+#[command(mut_arg("bends", |arg| arg.hide(true)), mut_arg("poses", |arg| arg.hide(true)))]
 pub struct CorridorArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -189,7 +199,7 @@ pub struct CorridorArgs {
 #[command(mut_arg("from", |arg| arg.help(ends::CHECKED_START)))]
 #[command(mut_arg("to", |arg| arg.help(ends::CHECKED_GOAL)))]
 #[command(mut_arg("lonlat", |arg| arg.hide(true)), mut_arg("bends", |arg| arg.hide(true)))]
-#[command(mut_arg("contours", |arg| arg.hide(true)))]
+#[command(mut_arg("contours", |arg| arg.hide(true)), mut_arg("poses", |arg| arg.hide(true)))]
 pub struct CheckArgs {
     #[command(flatten)]
     pub map: MapFile,
@@ -213,6 +223,8 @@ pub struct BatchArgs {
     /// A Moving AI .scen, a CSV with the columns from_row,from_col,to_row,to_col, or JSON Lines;
     /// - is standard input
     pub queries: PathBuf,
+    #[command(flatten)]
+    pub placing: Placing,
     /// The most threads to use; 0 is one for each core
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     pub threads: usize,
@@ -236,7 +248,7 @@ pub struct MapFile {
 
 #[derive(Args)]
 pub struct Waypoints {
-    /// A waypoint, as ROW,COL; repeat it for several, in order
+    /// A waypoint, as [LAYER:]ROW,COL; repeat it for several, in order
     #[arg(id = "via", long = "via", value_name = "CELL", allow_hyphen_values = true)]
     pub cells: Vec<String>,
 }
@@ -248,6 +260,19 @@ pub struct Search {
     #[arg(value_parser = Names(vec!["auto", "sweep", "astar", "dijkstra", "bfs", "dfs"])
         .try_map(|name| name.parse::<Algorithm>()))]
     pub algorithm: Algorithm,
+    /// Look for no route that costs more than this
+    #[arg(long, value_name = "COST", allow_negative_numbers = true, value_parser = amount)]
+    pub max_cost: Option<f64>,
+}
+
+impl Search {
+    pub fn apply(&self, query: Query) -> Query {
+        self.max_cost.into_iter().fold(query.algorithm(self.algorithm), Query::max_cost)
+    }
+}
+
+fn amount(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|&amount| amount >= 0.0).ok_or("write a number of 0 or more")
 }
 
 /// The flags of every question.

@@ -2,72 +2,62 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
-use clap::Args;
-use gridturn::Rules;
+use anyhow::Result;
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use gridturn::{RuleInfo, Rules};
 
 use super::Names;
 
-/// Declares one flag for each rule. The library reads the values, so that a flag and the same key
-/// in a rules file cannot come to differ.
-macro_rules! rule_flags {
-    ($($(#[$attr:meta])* $field:ident: $value:literal,)*) => {
-        #[derive(Args)]
-        #[command(next_help_heading = "Rules (flags override the file, and the file the preset)")]
-        pub struct RuleArgs {
-            /// Start from a built-in set of rules
-            #[arg(long, value_name = "NAME", value_parser = Names(Rules::presets().collect()))]
-            preset: Option<String>,
-            /// Read rules from a TOML file, such as `gridturn rules` prints
-            #[arg(long, value_name = "FILE")]
-            pub rules: Option<PathBuf>,
-            $(
-                $(#[$attr])*
-                #[arg(long, value_name = $value, allow_negative_numbers = true)]
-                $field: Option<String>,
-            )*
-        }
-
-        impl RuleArgs {
-            fn flags(&self) -> impl Iterator<Item = (&str, &String)> {
-                let flags = [$((stringify!($field), &self.$field)),*];
-                flags.into_iter().filter_map(|(rule, value)| Some((rule, value.as_ref()?)))
-            }
-        }
-    };
+#[derive(Args)]
+#[command(next_help_heading = "Rules (flags override the file, and the file the preset)")]
+pub struct RuleArgs {
+    /// Start from a built-in set of rules
+    #[arg(long, value_name = "NAME", value_parser = Names(Rules::presets().collect()))]
+    preset: Option<String>,
+    /// Read rules from a TOML file, such as `gridturn rules` prints
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    #[command(flatten)]
+    flags: RuleFlags,
 }
 
-rule_flags! {
-    /// The ways a step may go: 4, 8, 16, or a list such as E,SE,S (default 4)
-    headings: "SET",
-    /// The cost of one unit of length at weight 1 (default 1)
-    step_cost: "COST",
-    /// The price of 90° of turning, or brackets such as 45=5,90=20 (default 0)
-    turn_cost: "PRICE",
-    /// Forbid turns sharper than this (default 180)
-    max_turn: "DEGREES",
-    /// Whether a diagonal needs both side cells open (the default), one or neither
-    #[arg(value_parser = Names(vec!["avoid", "touch", "cut"]))]
-    corners: "HOW",
-    /// Whether a step pays the entered cell's weight (the default) or the mean of both ends
-    #[arg(value_parser = Names(vec!["enter", "mean"]))]
-    charge: "HOW",
-    /// The fewest steps in a straight run
-    min_run: "STEPS",
-    /// The most steps in a straight run
-    max_run: "STEPS",
-    /// Replaces --min-run for the first and the last run
-    min_end_run: "STEPS",
-    /// The end cells in which a route may turn (default both)
-    #[arg(value_parser = Names(vec!["both", "start", "goal", "none"]))]
-    end_turns: "WHERE",
-    /// Close the cells within this many cells of a wall
-    clearance: "CELLS",
-    /// The same in the map's own units
-    clearance_distance: "DISTANCE",
-    /// What makes a route best, for `route` and `batch` (default cost)
-    #[arg(value_parser = Names(vec!["cost", "turns", "cost-then-turns"]))]
-    minimize: "WHAT",
+/// The rules that flags gave, by name. The library lists the rules and reads their values, so that a
+/// flag and the same key in a rules file cannot come to differ.
+struct RuleFlags(Vec<(&'static str, String)>);
+
+/// What only stands in for a part of a query is a flag of the commands that have that part.
+fn flagged() -> impl Iterator<Item = &'static RuleInfo> {
+    Rules::all().iter().filter(|rule| !rule.is_for_queries())
+}
+
+impl Args for RuleFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(flagged().map(|rule| {
+            let default = rule.value(&Rules::default()).map(|value| format!(" (default {value})"));
+            let flag = Arg::new(rule.name()).long(rule.name()).value_name(rule.value_name());
+            let flag = flag.help(rule.help().to_owned() + &default.unwrap_or_default());
+            match rule.choices() {
+                // A table by grade may begin with a minus sign.
+                [] => flag.allow_hyphen_values(true),
+                choices => flag.value_parser(Names(choices.to_vec())),
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        RuleFlags::augment_args(command)
+    }
+}
+
+impl FromArgMatches for RuleFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<RuleFlags, clap::Error> {
+        let given = |name| Some((name, matches.get_one::<String>(name)?.clone()));
+        Ok(RuleFlags(flagged().map(RuleInfo::name).filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        RuleFlags::from_arg_matches(matches).map(|more| self.0.extend(more.0))
+    }
 }
 
 impl RuleArgs {
@@ -77,9 +67,8 @@ impl RuleArgs {
         if let Some(path) = &self.rules {
             rules = gridturn_io::load_rules(path, rules)?;
         }
-        for (rule, value) in self.flags() {
-            // The library's message begins with the rule's name, which is the flag's too.
-            rules = rules.with(rule, value).map_err(|error| anyhow!("--{error}"))?;
+        for (rule, value) in &self.flags.0 {
+            rules = rules.with(rule, value)?;
         }
         rules.validate()?;
         Ok(rules)

@@ -4,19 +4,22 @@ use std::ops::ControlFlow;
 use std::thread;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
-use gridturn::{Batch, Error, Grid, Route, Stats, Watch};
-use gridturn_io::{Answer, Kind, QueryLine};
+use anyhow::{Result, bail};
+use gridturn::{Batch, Error, Grid, Query, Route, Stats, Watch};
+use gridturn_io::{Answer, Kind, Note, QueryLine};
 
-use crate::args::BatchArgs;
+use crate::args::{BatchArgs, Ends};
 use crate::console::{self, Reader};
 use crate::job::Job;
 use crate::view::batch::{Lines, Outcome};
 use crate::{Status, failure, input};
 
+/// Lines are printed once they come to this many bytes, and at the end of each chunk.
+const MOST_TEXT: usize = 1 << 20;
+
 pub fn run(args: &BatchArgs) -> Result<Status> {
     let job = Job::open(&args.map, Some(&args.queries), &args.common)?;
-    let job = job.writing(&args.files, Kind::Routes)?;
+    let mut job = job.writing(&args.files, Kind::Routes)?;
     let file = input::open(
         &args.queries,
         job.budget,
@@ -25,44 +28,64 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
     )?;
     console::notes(file.notes());
     let (queries, name) = (file.queries(), input::name(&args.queries));
-    let lines = Lines { print: args.common.print, with_cells: args.with_cells };
+    job.reserve(size_of_val(queries), format_args!("{} queries", queries.len()))?;
     let bar = console::progress_bar(queries.len(), "queries");
     let mut tally = Tally::default();
-    let mut kept = (!args.files.paths.is_empty()).then(|| Kept::within(job.budget));
+    let mut kept = (!args.files.paths.is_empty()).then(Kept::default);
     let started = Instant::now();
-    for chunk in queries.chunks(chunk_len(job.map.grid(), args.threads)) {
+    let mut most = chunk_len(job.map.grid(), args.threads);
+    while tally.queries < queries.len() {
+        let chunk = &queries[tally.queries..queries.len().min(tally.queries + most)];
         let (done, progress_bar) = (tally.queries as u64, bar.clone());
         let batch = Batch::new().threads(args.threads).watch(Watch::new(move |progress| {
             progress_bar.set_position(done + progress.done());
             ControlFlow::Continue(())
         }));
-        let ask = |query: &QueryLine| query.to_query().algorithm(args.search.algorithm);
-        let sound: Vec<_> = chunk.iter().flatten().map(ask).collect();
-        let mut routes = job.router.routes(&sound, &batch)?.into_iter();
-        // The chunk is printed in one piece, so that Ctrl-C leaves whole lines.
-        let mut text = Vec::new();
-        for query in chunk {
+        let (sound, moves): (Vec<_>, Vec<_>) =
+            chunk.iter().flatten().map(|query| ask(&job, args, query)).unzip();
+        let routes = job.router.routes(&sound, &batch);
+        if chunk.len() > 1 && is_crowded(&routes, job.budget) {
+            most = chunk.len() / 2;
+            continue;
+        }
+        let mut routes = routes?.into_iter().zip(moves);
+        // Only whole lines are printed, so that Ctrl-C leaves no half of one.
+        let (mut text, mut reader) = (Vec::new(), Reader::Listening);
+        for (place, query) in chunk.iter().enumerate() {
             let outcome = match query {
-                Ok(query) => outcome(query, routes.next().unwrap_or(Err(Error::Cancelled)), &name),
+                Ok(query) => {
+                    let (route, moves) =
+                        routes.next().unwrap_or((Err(Error::Cancelled), Vec::new()));
+                    let at = || format!("{name}: line {}", query.line());
+                    for note in moves {
+                        bar.suspend(|| console::notes(&[format_args!("{}: {note}", at())]));
+                    }
+                    outcome(&job, route, at)
+                }
                 Err(error) => Outcome::Bad(error.to_string()),
             };
-            lines.write(&mut text, query.as_ref().ok(), &outcome)?;
-            // Looking for a crossing can take as long as the search, and matters only with the cells.
-            if let (true, Outcome::Route(route)) = (args.with_cells, &outcome) {
-                tally.crossing += usize::from(route.crossing().is_some());
+            Lines { args, map: &job.map }.write(&mut text, query.as_ref().ok(), &outcome)?;
+            if let Outcome::Route(route) = &outcome {
+                // Looking for a crossing can take as long as the search, and matters only with the cells.
+                let is_crossed = args.with_cells && job.adviser().on_crossing(route).is_some();
+                tally.crossing += usize::from(is_crossed);
+                tally.on_edge += usize::from(job.adviser().on_edge(route).is_some());
             }
             tally.add(&outcome);
             if let Some(kept) = &mut kept {
-                kept.add(outcome)?;
+                kept.add(&mut job, outcome)?;
+            }
+            if text.len() >= MOST_TEXT || place + 1 == chunk.len() {
+                reader = bar.suspend(|| console::print(|out| out.write_all(&text)))?;
+                text.clear();
             }
         }
-        let reader = bar.suspend(|| console::print(|out| out.write_all(&text)))?;
         if reader == Reader::Gone && kept.is_none() {
             break;
         }
     }
     drop(bar);
-    if let Some(stats) = tally.last_stats.filter(|_| lines.print.stats) {
+    if let Some(stats) = tally.last_stats.filter(|_| args.common.print.stats) {
         let Tally { queries, work, .. } = tally;
         let (engine, time) = (stats.engine(), started.elapsed());
         console::remark(format_args!("{engine}: work {work} for {queries} queries in {time:.1?}"));
@@ -70,11 +93,12 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
     if let Some(Kept { routes, .. }) = &kept {
         job.save(&Answer::routes(routes.iter().map(Option::as_ref)).with_router(&job.router))?;
     }
-    if tally.crossing > 0 {
-        console::warning(format_args!(
-            "a route crosses itself in {} of the queries",
-            tally.crossing
-        ));
+    for (count, what) in
+        [(tally.crossing, "crosses itself"), (tally.on_edge, "runs along the edge of the map")]
+    {
+        if count > 0 {
+            console::warning(format_args!("a route {what} in {count} of the queries"));
+        }
     }
     if let Some(first) = tally.first_error {
         bail!("{} of {} queries were bad; the first is {first}", tally.bad, tally.queries);
@@ -87,40 +111,56 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
 fn chunk_len(grid: &Grid, threads: usize) -> usize {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let threads = if threads == 0 { cores } else { threads.min(cores) };
-    threads * ((1 << 26) / (grid.rows() * grid.cols())).clamp(2, 256)
+    threads * ((1 << 26) / (grid.layers() * grid.rows() * grid.cols())).clamp(2, 256)
 }
 
-fn outcome(query: &QueryLine, route: Result<Route, Error>, file: &str) -> Outcome {
+/// Whether the routes of a chunk have themselves taken the memory that others of it lacked.
+fn is_crowded(routes: &Result<Vec<Result<Route, Error>>, Error>, budget: u64) -> bool {
+    let is_short = |error: &Error| matches!(error, Error::Memory { .. });
+    routes.as_ref().map_or_else(is_short, |routes| {
+        let held: usize = routes.iter().flatten().map(|route| size_of_val(route.cells())).sum();
+        held as u64 > budget / 16 && routes.iter().any(|route| route.as_ref().is_err_and(is_short))
+    })
+}
+
+/// The query of a line, and the notes on the ends that it moves.
+fn ask(job: &Job, args: &BatchArgs, line: &QueryLine) -> (Query, Vec<Note>) {
+    let (starts, goals) = (vec![line.start_position()], vec![line.goal_position()]);
+    let mut ends = Ends { starts, goals, via: line.via_sites().to_vec() };
+    // An end that cannot be placed is refused by the router too, which makes it the line's error.
+    let moves = ends.place(args.placing, job.adviser()).unwrap_or_default();
+    (args.search.apply(ends.to_query()), moves)
+}
+
+fn outcome(job: &Job, route: Result<Route, Error>, at: impl Fn() -> String) -> Outcome {
     match route {
-        Ok(route) => Outcome::Route(route),
+        Ok(route) => Outcome::Route(Box::new(route)),
         Err(Error::NoRoute { reason, stats, .. }) => Outcome::NoRoute(reason, stats),
-        Err(error) => {
-            let cause = failure::explain(&error.into());
-            Outcome::Bad(format!("{file}: line {}: {cause}", query.line()))
-        }
+        Err(error) => Outcome::Bad(format!("{}: {}", at(), failure::explain(&job.refusal(error)))),
     }
 }
 
 /// The routes so far, for the `-o` files. A query that has none keeps its place.
+#[derive(Default)]
 struct Kept {
     routes: Vec<Option<Route>>,
-    bytes_left: u64,
+    bytes: usize,
+    reserved: usize,
 }
 
 impl Kept {
-    fn within(budget: u64) -> Kept {
-        Kept { routes: Vec::new(), bytes_left: budget }
-    }
-
-    fn add(&mut self, outcome: Outcome) -> Result<()> {
-        let route = if let Outcome::Route(route) = outcome { Some(route) } else { None };
-        // Saving a route takes about as much again.
+    fn add(&mut self, job: &mut Job, outcome: Outcome) -> Result<()> {
+        let route = if let Outcome::Route(route) = outcome { Some(*route) } else { None };
+        // Its moves, and saving it, take about as much again as its cells.
         let bytes =
             route.as_ref().map_or(0, |route| size_of_val(route.cells())) + size_of_val(&route);
-        self.bytes_left = self.bytes_left.checked_sub(2 * bytes as u64).with_context(|| {
-            let count = self.routes.len();
-            format!("not enough memory to keep more than {count} routes for -o (--max-memory sets the budget)")
-        })?;
+        self.bytes += 2 * bytes;
+        // The router starts afresh each time that its budget changes, so that is done seldom.
+        if self.bytes > self.reserved {
+            let more = self.bytes - self.reserved + self.bytes / 8;
+            job.reserve(more, format_args!("more than {} routes for -o", self.routes.len()))?;
+            self.reserved += more;
+        }
         self.routes.push(route);
         Ok(())
     }
@@ -133,6 +173,7 @@ struct Tally {
     bad: usize,
     first_error: Option<String>,
     crossing: usize,
+    on_edge: usize,
     work: u64,
     /// Of the last query that needed a search.
     last_stats: Option<Stats>,

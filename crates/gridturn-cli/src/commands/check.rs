@@ -3,15 +3,19 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use gridturn::{Query, Site};
 use gridturn_io::{Answer, Kind};
 
-use crate::args::CheckArgs;
+use crate::args::{CheckArgs, Placing};
 use crate::job::{Job, Report};
 use crate::{Status, console, input, view};
 
+/// With its sentence, in the check and again in the answer.
+const BYTES_OF_A_VIOLATION: usize = 400;
+
 pub fn run(args: &CheckArgs) -> Result<Status> {
     let job = Job::open(&args.map, Some(&args.route), &args.common)?;
-    let job = job.writing(&args.files, Kind::Check)?;
+    let mut job = job.writing(&args.files, Kind::Check)?;
     let file = input::open(
         &args.route,
         job.budget,
@@ -22,26 +26,36 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
     console::notes(file.notes());
     let mut ends = job.ends(&args.ends, &args.via.cells)?;
     if ends.starts.is_empty() {
-        ends.starts.extend(file.start());
+        ends.starts.extend(file.start_position());
     }
     // A route that only came as close as it could never claimed to end at its goal.
     if ends.goals.is_empty() && file.reached() {
-        ends.goals.extend(file.goal());
+        ends.goals.extend(file.goal_position());
     }
     if ends.via.is_empty() {
-        ends.via.extend(file.via());
+        ends.via.extend(file.via_sites());
     }
-    let check = job.router.check(file.cells(), &ends.to_query());
+    let Placing { from_heading, to_heading, .. } = args.ends.placing;
+    let query = from_heading.into_iter().fold(ends.to_query(), Query::start_heading);
+    let query = to_heading.into_iter().fold(query, Query::goal_heading);
+    // The cells are held in the file, here, and in the answer.
+    let count = file.cells().len();
+    job.reserve(3 * count * size_of::<Site>(), format_args!("{count} cells"))?;
+    let sites: Vec<Site> = file.sites().collect();
+    let check = job.router.check_sites(sites.iter().copied(), &query);
+    let check = check.map_err(|error| job.refusal(error));
     let check = check.with_context(|| format!("checking {}", input::name(&args.route)))?;
+    let broken = check.violations().len();
+    job.reserve(broken * BYTES_OF_A_VIOLATION, format_args!("{broken} violations"))?;
     if args.common.print.quiet {
         check.violations().iter().for_each(console::remark);
     }
     job.deliver(Report {
-        answer: Answer::from((&check, file.cells())),
+        answer: Answer::from((&check, &sites[..])),
         ends: &ends,
         effort: (None, Duration::ZERO),
         bare: &|out| check.cost().map_or(Ok(()), |cost| writeln!(out, "{cost}")),
-        view: &|out, scene| view::check::write(out, scene, &check, file.cells()),
+        view: &|out, scene| view::check::write(out, scene, &check, &sites),
     })?;
     Ok(if check.is_valid() { Status::Answered } else { Status::Negative })
 }

@@ -9,13 +9,13 @@ use crate::job::{Job, Report, timed};
 use crate::{Status, view};
 
 pub fn run(args: &CorridorArgs) -> Result<Status> {
-    let job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Corridor)?;
-    let ends = job.ends(&args.ends, &args.via.cells)?.or_defaults(&job.router);
+    let mut job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Corridor)?;
+    let ends = job.ends_or_defaults(&args.ends, &args.via.cells)?;
     let (corridor, time) = match timed(|| job.router.corridor(&ends.to_query(), args.within)) {
         (Err(Error::NoRoute { reason, stats, .. }), time) => {
             return job.deliver_no_route(&ends, reason, (Some(stats), time));
         }
-        (corridor, time) => (corridor?, time),
+        (corridor, time) => (corridor.map_err(|error| job.refusal(error))?, time),
     };
     job.deliver(Report {
         answer: Answer::from(&corridor),

@@ -9,8 +9,8 @@ use crate::job::{Job, Report, timed};
 use crate::{Status, view};
 
 pub fn run(args: &CountArgs) -> Result<Status> {
-    let job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Count)?;
-    let ends = job.ends(&args.ends, &[])?.or_defaults(&job.router);
+    let mut job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Count)?;
+    let ends = job.ends_or_defaults(&args.ends, &[])?;
     let (starts, goals) = (ends.starts.len(), ends.goals.len());
     ensure!(starts <= 1, "a count has one start, not {starts}; choose it with a single --from");
     ensure!(goals <= 1, "a count has one goal, not {goals}; choose it with a single --to");
@@ -21,7 +21,8 @@ pub fn run(args: &CountArgs) -> Result<Status> {
         query = query.modulus(args.modulus);
     }
     let (count, time) = timed(|| job.router.count(&query));
-    let count = count?;
+    let count = count.map_err(|error| job.refusal(error))?;
+    count.reason().into_iter().for_each(|reason| job.explain_no_route(&ends, reason));
     let samples = args.sample.map(|k| job.router.sample(&query, k, args.seed)).transpose()?;
     job.deliver(Report {
         answer: match samples.as_deref() {

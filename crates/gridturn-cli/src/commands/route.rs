@@ -9,18 +9,16 @@ use crate::job::{Job, Report, timed};
 use crate::{Status, console, view};
 
 pub fn run(args: &RouteArgs) -> Result<Status> {
-    let job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Route)?;
-    let ends = job.ends(&args.ends, &args.via.cells)?.or_defaults(&job.router);
-    let query = ends.to_query().closest(args.closest).algorithm(args.search.algorithm);
+    let mut job = Job::open(&args.map, None, &args.common)?.writing(&args.files, Kind::Route)?;
+    let ends = job.ends_or_defaults(&args.ends, &args.via.cells)?;
+    let query = args.search.apply(ends.to_query().closest(args.closest));
     let (route, time) = match timed(|| job.router.route(&query)) {
         (Err(Error::NoRoute { reason, stats, .. }), time) => {
             return job.deliver_no_route(&ends, reason, (Some(stats), time));
         }
-        (route, time) => (route?, time),
+        (route, time) => (route.map_err(|error| job.refusal(error))?, time),
     };
-    if let Some(cell) = route.crossing() {
-        console::warning(format_args!("the route crosses itself at {cell}"));
-    }
+    job.adviser().on_route(&route).iter().for_each(console::warning);
     job.deliver(Report {
         answer: Answer::from(&route),
         ends: &ends,

@@ -2,18 +2,18 @@
 
 use std::io::{self, Write};
 
-use gridturn::{Reason, Route, Stats};
-use gridturn_io::QueryLine;
+use gridturn::{Position, Reason, Route, Site, Stats};
+use gridturn_io::{Map, MapPose, QueryLine};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{counted, number};
-use crate::args::PrintArgs;
+use super::{counted, named, number};
+use crate::args::BatchArgs;
 
 /// What came of one query.
 pub enum Outcome {
-    Route(Route),
+    Route(Box<Route>),
     NoRoute(Reason, Stats),
     Bad(String),
 }
@@ -29,12 +29,12 @@ impl Outcome {
 }
 
 /// The form of the lines.
-pub struct Lines {
-    pub print: PrintArgs,
-    pub with_cells: bool,
+pub struct Lines<'a> {
+    pub args: &'a BatchArgs,
+    pub map: &'a Map,
 }
 
-impl Lines {
+impl Lines<'_> {
     /// Writes the line for a query, which is `None` if it could not be read.
     pub fn write(
         &self,
@@ -43,8 +43,8 @@ impl Lines {
         outcome: &Outcome,
     ) -> io::Result<()> {
         match outcome {
-            _ if self.print.json => self.json(out, outcome),
-            _ if !self.print.quiet => self.plain(out, query, outcome),
+            _ if self.args.common.print.json => self.json(out, outcome),
+            _ if !self.args.common.print.quiet => self.plain(out, query, outcome),
             Outcome::Route(route) => write!(out, "{}", route.cost()),
             Outcome::NoRoute(..) => write!(out, "inf"),
             Outcome::Bad(_) => write!(out, "error"),
@@ -58,16 +58,20 @@ impl Lines {
         query: Option<&QueryLine>,
         outcome: &Outcome,
     ) -> io::Result<()> {
-        let ends = query.map(|query| format!("{} to {}", query.start(), query.goal()));
-        let ends = ends.unwrap_or_default();
+        let name = |position: Position| named(self.map.grid(), position);
+        let ends = match outcome {
+            Outcome::Route(route) => Some([route.start_position(), route.goal_position()]),
+            _ => query.map(|query| [query.start_position(), query.goal_position()]),
+        };
+        let ends = ends.map(|ends| ends.map(name).join(" to ")).unwrap_or_default();
         match outcome {
             Outcome::Route(route) => {
                 let (steps, turns) =
                     (counted(route.steps(), "step"), counted(route.turns(), "turn"));
                 write!(out, "{ends}: cost {}, {steps}, {turns}", number(route.cost()))?;
-                if self.with_cells {
+                if self.args.with_cells {
                     write!(out, ":")?;
-                    route.cells().iter().try_for_each(|cell| write!(out, " {cell}"))?;
+                    route.sites().try_for_each(|site| write!(out, " {}", name(site.into())))?;
                 }
                 Ok(())
             }
@@ -83,18 +87,46 @@ impl Lines {
                 cost: RawValue::from_string(route.cost().to_string())?,
                 steps: route.steps(),
                 turns: route.turns(),
+                from: self.args.placing.snap.map(|_| self.position(route.start_position())),
+                to: self.args.placing.snap.map(|_| self.position(route.goal_position())),
                 cells: self
+                    .args
                     .with_cells
-                    .then(|| route.cells().iter().map(|at| (at.row, at.col)).collect()),
+                    .then(|| route.sites().map(|site| self.cell(site)).collect()),
+                poses: self.args.files.poses.then(|| self.poses(route)),
             },
             Outcome::NoRoute(reason, _) => {
                 Fate::NoRoute { cost: (), steps: (), turns: (), reason: reason.to_string() }
             }
             Outcome::Bad(error) => Fate::Bad { error },
         };
-        let stats = outcome.stats().filter(|_| self.print.stats);
+        let stats = outcome.stats().filter(|_| self.args.common.print.stats);
         let stats = stats.map(|stats| json!({"engine": stats.engine(), "work": stats.work()}));
         Ok(serde_json::to_writer(out, &JsonLine { fate, stats })?)
+    }
+
+    fn layer(&self, layer: usize) -> Option<usize> {
+        (self.map.grid().layers() > 1).then_some(layer)
+    }
+
+    fn cell(&self, Site { layer, row, col }: Site) -> Cell {
+        self.layer(layer).map_or(Cell::Flat(row, col), |layer| Cell::Layered(layer, row, col))
+    }
+
+    fn position(&self, Position { site, heading }: Position) -> Vec<Value> {
+        let numbers = self.layer(site.layer).into_iter().chain([site.row, site.col]);
+        numbers.map(Value::from).chain(heading.map(|it| it.to_string().into())).collect()
+    }
+
+    fn poses(&self, route: &Route) -> Vec<Pose> {
+        let pose = |MapPose { layer, x, y, yaw, reverse, .. }| Pose {
+            layer: self.layer(layer),
+            x,
+            y,
+            yaw,
+            reverse,
+        };
+        self.map.poses(route).into_iter().map(pose).collect()
     }
 }
 
@@ -114,7 +146,13 @@ enum Fate<'a> {
         steps: usize,
         turns: usize,
         #[serde(skip_serializing_if = "Option::is_none")]
-        cells: Option<Vec<(usize, usize)>>,
+        from: Option<Vec<Value>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        to: Option<Vec<Value>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cells: Option<Vec<Cell>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        poses: Option<Vec<Pose>>,
     },
     NoRoute {
         cost: (),
@@ -125,4 +163,21 @@ enum Fate<'a> {
     Bad {
         error: &'a str,
     },
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Cell {
+    Flat(usize, usize),
+    Layered(usize, usize, usize),
+}
+
+#[derive(Serialize)]
+struct Pose {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<usize>,
+    x: f64,
+    y: f64,
+    yaw: f64,
+    reverse: bool,
 }

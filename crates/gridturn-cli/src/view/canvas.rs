@@ -190,8 +190,8 @@ impl Canvas {
         for (number, &cell) in (1..).zip(&ends.via) {
             self.mark(cell, char::from_digit(number, 10).unwrap_or('*'), WAYPOINT);
         }
-        ends.goals.iter().for_each(|goal| self.mark(goal.cell, 'G', GOAL));
-        ends.starts.iter().for_each(|start| self.mark(start.cell, 'S', START));
+        ends.goals.iter().for_each(|goal| self.mark(goal.site, 'G', GOAL));
+        ends.starts.iter().for_each(|start| self.mark(start.site, 'S', START));
     }
 
     /// Puts a character in a cell.

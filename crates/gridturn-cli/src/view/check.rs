@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use gridturn::{Cell, Check};
+use gridturn::{Check, Site};
 
 use super::{BAD, BOLD, Scene, counted, fact, number, show};
 
-pub fn write(out: &mut dyn Write, scene: &Scene, check: &Check, cells: &[Cell]) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, scene: &Scene, check: &Check, sites: &[Site]) -> io::Result<()> {
     match check.violations().len() {
         0 => writeln!(out, "{BOLD}valid{BOLD:#}"),
         broken => writeln!(out, "{BAD}invalid{BAD:#}  {}", counted(broken, "violation")),
@@ -17,9 +17,10 @@ pub fn write(out: &mut dyn Write, scene: &Scene, check: &Check, cells: &[Cell]) 
     for violation in check.violations() {
         writeln!(out, "{BAD}×{BAD:#} {violation}")?;
     }
-    let mut canvas = scene.canvas(cells, |canvas| canvas.route(cells.iter().map(|&it| it.into())));
+    let sites = sites.iter().copied();
+    let mut canvas = scene.canvas(sites.clone(), |canvas| canvas.route(sites));
     if let Some(canvas) = &mut canvas {
-        check.violations().iter().for_each(|violation| canvas.mark(violation.cell(), '×', BAD));
+        check.violations().iter().for_each(|violation| canvas.mark(violation.site(), '×', BAD));
     }
     show(out, canvas)
 }

@@ -22,9 +22,9 @@ pub fn write(
         let others = corridor.cells().len() - cheapest;
         fact(out, "○", format_args!("{others} on a route dearer by at most {margin}"))?;
     }
-    let canvas = scene.canvas(corridor.cells(), |canvas| {
-        for (&cell, &cost) in corridor.cells().iter().zip(corridor.costs()) {
-            canvas.mark(cell, if is_cheapest(cost) { '●' } else { '○' }, ROUTE);
+    let canvas = scene.canvas(corridor.sites(), |canvas| {
+        for (site, &cost) in corridor.sites().zip(corridor.costs()) {
+            canvas.mark(site, if is_cheapest(cost) { '●' } else { '○' }, ROUTE);
         }
     });
     show(out, canvas)

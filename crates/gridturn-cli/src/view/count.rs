@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use gridturn::{Count, Route};
 
-use super::{Scene, counted, fact, headline, number, route};
+use super::{Scene, counted, fact, headline, named, number, route};
 
 /// More samples than this are listed as cells, not drawn.
 const MOST_DRAWINGS: usize = 10;
@@ -22,7 +22,7 @@ pub fn write(
         fact(out, "modulo", modulus)?;
     }
     if let Some(reason) = count.reason() {
-        writeln!(out, "no route {}", route::explained(reason))?;
+        writeln!(out, "no route {}", route::explained(scene, reason))?;
     }
     for (place, sample) in (1..).zip(samples) {
         let (steps, turns) = (counted(sample.steps(), "step"), counted(sample.turns(), "turn"));
@@ -31,7 +31,7 @@ pub fn write(
             Some(canvas) => write!(out, "\n{canvas}")?,
             None => {
                 write!(out, ":")?;
-                sample.cells().iter().try_for_each(|cell| write!(out, " {cell}"))?;
+                sample.sites().try_for_each(|site| write!(out, " {}", named(scene.grid, site)))?;
                 writeln!(out)?;
             }
         }

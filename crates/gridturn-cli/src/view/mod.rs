@@ -12,8 +12,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use gridturn::{Cell, Grid, Pose};
-use gridturn_io::Georef;
+use gridturn::{Grid, Position, Site};
+use gridturn_io::{Adviser, Georef};
 
 use crate::args::Ends;
 use canvas::Canvas;
@@ -59,9 +59,19 @@ pub fn number(value: f64) -> String {
     }
 }
 
+/// Two places are enough to read a figure by, unless they would hide the whole of it.
+fn rounded(value: f64) -> String {
+    number(if value < 0.1 { value } else { format!("{value:.2}").parse().unwrap_or(value) })
+}
+
 /// A number with its noun, such as `1 step` or `2 steps`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A position or a link, with its layer only on a map that has several.
+pub fn named(grid: &Grid, place: impl Display) -> String {
+    if grid.layers() > 1 { format!("{place:#}") } else { place.to_string() }
 }
 
 /// What an answer is shown against.
@@ -69,17 +79,21 @@ pub struct Scene<'a> {
     pub grid: &'a Grid,
     /// Set where the user gives positions in the map's own units.
     pub world: Option<&'a Georef>,
+    pub adviser: Adviser<'a>,
     pub ends: &'a Ends,
     pub screen: Screen,
 }
 
 impl Scene<'_> {
     /// A line of positions, left out where there are none.
-    fn places(&self, out: &mut dyn Write, label: &str, poses: &[Pose]) -> io::Result<()> {
+    fn places(&self, out: &mut dyn Write, label: &str, poses: &[Position]) -> io::Result<()> {
         const MOST: usize = 8;
-        let place = |pose: &Pose| match self.world.map(|world| world.to_world(pose.cell)) {
-            Some((x, y)) => format!("{pose} (x {}, y {})", number(x), number(y)),
-            None => pose.to_string(),
+        let place = |pose: &Position| match self.world.map(|world| world.to_world(pose.site.cell()))
+        {
+            Some((x, y)) => {
+                format!("{} (x {}, y {})", named(self.grid, pose), number(x), number(y))
+            }
+            None => named(self.grid, pose),
         };
         let mut places: Vec<_> = poses.iter().take(MOST).map(place).collect();
         if poses.len() > MOST {
@@ -89,8 +103,12 @@ impl Scene<'_> {
     }
 
     /// The map around `subject`, with what `paint` puts on it and the ends on top.
-    fn canvas(&self, subject: &[Cell], paint: impl FnOnce(&mut Canvas)) -> Option<Canvas> {
-        let mut canvas = Canvas::new(self.grid, subject.iter().map(|&it| it.into()), self.screen)?;
+    fn canvas(
+        &self,
+        subject: impl Iterator<Item = Site> + Clone,
+        paint: impl FnOnce(&mut Canvas),
+    ) -> Option<Canvas> {
+        let mut canvas = Canvas::new(self.grid, subject, self.screen)?;
         paint(&mut canvas);
         canvas.ends(self.ends);
         Some(canvas)

@@ -1,4 +1,4 @@
-//! Tables of cases: a map, the command line without it, and what `--json` must hold.
+//! Tables of cases: a map, the command line without it, any other files, and what `--json` must hold.
 
 use std::fs;
 use std::path::Path;
@@ -15,6 +15,26 @@ fn the_examples_of_the_founding_problems() {
 #[test]
 fn the_mistakes_that_grid_routers_make() {
     run_table(&fixture("cases/pitfalls.json"));
+}
+
+#[test]
+fn prices_fences_and_limits_of_steps() {
+    run_table(&fixture("cases/steps.json"));
+}
+
+#[test]
+fn layers_and_links() {
+    run_table(&fixture("cases/layers.json"));
+}
+
+#[test]
+fn slopes() {
+    run_table(&fixture("cases/terrain.json"));
+}
+
+#[test]
+fn bodies_and_vehicles() {
+    run_table(&fixture("cases/vehicles.json"));
 }
 
 #[test]
@@ -41,7 +61,11 @@ fn run_table(path: &Path) {
 fn run_case(case: &Value, args: &str) {
     let rows = case["map"].as_array().unwrap().iter();
     let map: String = rows.map(|row| format!("{}\n", row.as_str().unwrap())).collect();
-    let run = Sandbox::new().with("map.txt", map).run(&format!("{args} map.txt --json"));
+    let sandbox = Sandbox::new().with("map.txt", map);
+    for (name, text) in case["files"].as_object().into_iter().flatten() {
+        sandbox.write(name, text.as_str().unwrap());
+    }
+    let run = sandbox.run(&format!("{args} map.txt --json"));
     let context = format!("{}: {args}: {run:#?}", case["name"]);
     let expected = case["expect"].as_object().unwrap();
     let no_route = expected.get("cost").is_some_and(Value::is_null);

@@ -6,7 +6,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
 use std::sync::Arc;
 
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGABRT, SIGINT};
 
 use crate::support::{GRIDTURN, Run, Sandbox, open_map};
 
@@ -61,8 +61,8 @@ fn spawn(sandbox: &Sandbox, args: &str) -> Child {
     sandbox.command(args).stdout(Stdio::piped()).spawn().unwrap()
 }
 
-fn interrupt(child: &Child) {
-    let kill = format!("kill -INT {}", child.id());
+fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
     Run::of(Sandbox::new().program("sh").args(["-c", &kill])).exits(0);
 }
 
@@ -175,6 +175,40 @@ fn a_failed_allocation_is_no_crash() {
 }
 
 #[test]
+fn ends_count_against_the_memory() {
+    let sandbox = sandbox(4).with("starts.csv", format!("row,col\n{}", "0,0\n".repeat(65_000)));
+    for question in ["route", "field", "corridor"] {
+        let args = format!("{question} map.txt --from-file starts.csv -q --max-memory");
+        // Reading them fits in this, and asking about them does not.
+        let refused = sandbox.run(&format!("{args} 3M")).exits(2);
+        assert!(refused.stderr.contains("65000 ends need"), "{refused:?}");
+        sandbox.run(&format!("{args} 20M")).exits(0);
+    }
+}
+
+#[test]
+fn a_batch_takes_fewer_routes_at_a_time_where_memory_is_short() {
+    let queries = format!("from_row,from_col,to_row,to_col\n{}", "0,0,0,1999\n".repeat(300));
+    let sandbox = sandbox(1).with("map.txt", open_map(1, 2000)).with("queries.csv", queries);
+    let batch = "batch map.txt queries.csv -q --max-memory 4M";
+    assert_eq!(sandbox.run(batch).exits(0).stdout, "1999\n".repeat(300));
+    let kept = sandbox.run(&format!("{batch} -o old.csv")).exits(2);
+    assert!(kept.stderr.contains("--max-memory"), "{kept:?}");
+    assert_untouched(&sandbox);
+}
+
+#[test]
+fn an_abort_is_not_taken_for_bad_input() {
+    let queries = format!("from_row,from_col,to_row,to_col\n{}", "0,0,3,3\n".repeat(50_000));
+    let sandbox = sandbox(4).with("queries.csv", queries);
+    let mut child = spawn(&sandbox, "batch map.txt queries.csv --json");
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    lines.next().unwrap().unwrap();
+    signal(&child, "ABRT");
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGABRT));
+}
+
+#[test]
 fn ctrl_c_stops_a_batch() {
     let sandbox = sandbox(4);
     // Far more output than a pipe holds, so the batch cannot finish unread.
@@ -183,7 +217,7 @@ fn ctrl_c_stops_a_batch() {
     let mut child = spawn(&sandbox, "batch map.txt queries.csv --json");
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     assert!(lines.next().unwrap().unwrap().starts_with(r#"{"cost":6,"#));
-    interrupt(&child);
+    signal(&child, "INT");
     assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
 }
 
@@ -196,7 +230,7 @@ fn ctrl_c_during_a_write_leaves_whole_files_only() {
     while file_count(&sandbox) == 4 && fs::metadata(&file).unwrap().len() == 7 {
         assert!(child.try_wait().unwrap().is_none());
     }
-    interrupt(&child);
+    signal(&child, "INT");
     let _unread = child.stdout.take();
     assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
     assert_eq!(file_count(&sandbox), 4, "a file was left behind");

@@ -1,5 +1,6 @@
 //! The command as a user runs it. This is one test program, because each takes long to link.
 
+mod advice;
 mod batch;
 mod cases;
 #[cfg(target_os = "linux")]

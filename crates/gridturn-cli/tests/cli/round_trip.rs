@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::Value;
+
 use crate::support::{Sandbox, files_in, fixture, is_close, quoted};
 
 #[test]
@@ -76,5 +78,65 @@ fn stored_routes_still_check_at_their_cost() {
             ["map.txt", route, rules].map(|name| quoted(&fixture("stored").join(name)));
         let check = Sandbox::new().run(&format!("check {map} {route} --rules {rules} -q")).exits(0);
         assert!(is_close(check.stdout.trim().parse().unwrap(), cost), "{route}: {check:?}");
+    }
+}
+
+#[test]
+fn the_files_of_each_first_preset_still_mean_what_they_did() {
+    let sandbox = Sandbox::new();
+    let stored = |name: &str| quoted(&fixture("stored/presets").join(name));
+    for preset in ["racetrack", "pipe", "pedestrian", "robot", "octile"] {
+        let rules = format!("--rules {}", stored(&format!("{preset}.toml")));
+        let printed = |rules: &str| sandbox.run(&format!("rules {rules}")).exits(0).stdout;
+        assert_eq!(printed(&rules), printed(&format!("--preset {preset}")));
+        let json = fs::read(fixture(&format!("stored/presets/{preset}.json"))).unwrap();
+        let old: Value = serde_json::from_slice(&json).unwrap();
+        for format in ["json", "csv"] {
+            let files = format!("{} {}", stored("map.txt"), stored(&format!("{preset}.{format}")));
+            let check = sandbox.run(&format!("check {files} {rules} --json")).exits(0).json();
+            for key in ["cost", "steps"] {
+                assert_eq!(check[key], old[key], "{key} of {preset}.{format}");
+            }
+        }
+        let today = sandbox.run(&format!("route {} {rules} --json", stored("map.txt"))).json();
+        assert_eq!(today["cost"], old["cost"], "{preset}");
+        assert!(old.as_object().unwrap().keys().all(|key| today.get(key).is_some()), "{preset}");
+    }
+}
+
+#[test]
+fn check_reads_back_layers_links_and_steps_backward() {
+    let sandbox = Sandbox::new()
+        .with("low.txt", "..#..\n..#..\n..#..\n")
+        .with("high.txt", ".....\n.###.\n.....\n")
+        .with("flat.csv", "from_row,from_col,to_row,to_col,cost\n0,1,0,3,5\n2,4,1,0,1\n")
+        .with(
+            "stairs.csv",
+            "from_layer,from_row,from_col,to_layer,to_row,to_col,cost\n0,2,0,1,2,0,3\n",
+        );
+    for (rules, question, action) in [
+        (
+            "--layer high.txt --headings 6 --turn-cost 1",
+            "--from 0:0,0,S --to 0:2,4 --via 1:2,2",
+            "pitch",
+        ),
+        ("--layer high.txt --headings 10 --lengths U=8,D=8", "--to 0:0,4", "pitch"),
+        ("--layer high.txt --links stairs.csv --turn-cost 1", "", "link"),
+        ("--links flat.csv --turn-cost 1", "--to 0,4", "link"),
+        ("--links flat.csv", "--from 1,0 --to 2,4", "link"),
+        ("--reverse-cost 2 --max-turn 90 --turn-cost 9", "--from 2,0,S --to 0,0,S", "backward"),
+    ] {
+        let files = "-o route.json -o route.csv -o route.geojson";
+        let route = sandbox.run(&format!("route low.txt {rules} {question} {files} --json"));
+        let route = route.exits(0).json();
+        let actions = route["actions"].as_array().unwrap();
+        assert!(actions.iter().any(|it| it["action"] == action), "{rules}: {route}");
+        for (file, ends) in [("route.json", ""), ("route.csv", question)] {
+            let check = sandbox.run(&format!("check low.txt {file} {rules} {ends} --json"));
+            let check = check.exits(0).json();
+            for key in ["cost", "steps", "turns"] {
+                assert_eq!(check[key], route[key], "{key} of {file} under {rules}");
+            }
+        }
     }
 }
