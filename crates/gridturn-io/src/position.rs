@@ -107,11 +107,9 @@ impl Map {
         let whole = number.filter(|number| *number >= 0.0 && number.fract() == 0.0);
         match (whole.map(|number| number as usize), self.grid().layers()) {
             (Some(layer), layers) if layer < layers => Ok(layer),
-            (Some(layer), 1) => Err(Error::input(message![
-                format_args!("layer {layer} is off the map, which has only layer 0; "),
-                Advice::named("layer"),
-                " adds more",
-            ])),
+            (Some(layer), 1) => {
+                Err(Error::input(format!("layer {layer} is off the map, which has only layer 0")))
+            }
             (Some(layer), layers) => Err(Error::input(format!(
                 "layer {layer} is off the map, whose layers are 0 to {}",
                 layers - 1

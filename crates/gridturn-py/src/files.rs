@@ -9,8 +9,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::arrays::coercion;
-use crate::error::{OrRaise, detached};
+use crate::error::OrRaise;
 use crate::grid::Grid;
+use crate::load::abandonable;
 use crate::route::Route;
 
 /// The map with the zones of a `zones=` argument painted over it.
@@ -21,11 +22,13 @@ pub fn with_zones(mut map: Map, zones: Option<&Bound<'_, PyAny>>) -> PyResult<Ma
         py.import("gridturn._load")?.call_method1("zone_list", (zones,))?.extract()?;
     for (number, (source, paint)) in zones.iter().enumerate() {
         let paint: Paint = paint.parse().or_raise()?;
-        map = match source.cast::<PyBytes>().map(|text| text.as_bytes()) {
-            Ok(text) => detached(py, || map.with_zone_from(text, &format!("zone {number}"), paint)),
+        map = match source.cast::<PyBytes>().map(|text| text.as_bytes().to_vec()) {
+            Ok(text) => {
+                abandonable(py, move || map.with_zone_from(&text, &format!("zone {number}"), paint))
+            }
             Err(_) => {
                 let path: PathBuf = source.extract()?;
-                detached(py, || map.with_zone(path, paint))
+                abandonable(py, move || map.with_zone(path, paint))
             }
         }?
         .or_raise()?;

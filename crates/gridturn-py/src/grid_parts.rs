@@ -35,9 +35,14 @@ impl Arrays<'_> {
         let side = |back: usize, name| {
             self.shape.iter().nth_back(back).map_or(Ok(1), |side| whole(side, name))
         };
+        self.onto(
+            Grid::layered(side(2, "layers")?, side(1, "rows")?, side(0, "columns")?).or_raise()?,
+        )
+    }
+
+    /// Adds the arrays to a grid of their shape.
+    pub fn onto(&self, mut grid: Grid) -> PyResult<Grid> {
         let copy = |numbers: &Numbers| collected(numbers.as_slice()?.iter().copied());
-        let mut grid =
-            Grid::layered(side(2, "layers")?, side(1, "rows")?, side(0, "columns")?).or_raise()?;
         for walls in &self.walls {
             grid = grid.with_blocked(walls.as_slice()?).or_raise()?;
         }

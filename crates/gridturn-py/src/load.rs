@@ -1,15 +1,86 @@
 //! Maps from files. `gridturn.load` wraps this, and turns the notes into warnings.
 
+use std::panic::resume_unwind;
 use std::path::PathBuf;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
+use std::time::Duration;
 
-use gridturn_io::ReadOptions;
+use gridturn_io::{Map, ReadOptions};
 use pyo3::prelude::*;
 
 use crate::arrays::coercion;
+use crate::edits;
 use crate::error::{OrRaise, detached, keyword};
+use crate::frame::Frame;
 use crate::grid::Grid;
-use crate::position::whole;
+use crate::grid_parts::Arrays;
+use crate::position::{Real, heading, whole};
 use crate::rules::text;
+
+/// How long a signal may wait.
+const INTERVAL: Duration = Duration::from_millis(100);
+
+/// What `_load.Parts` holds: all that is added to the map's own file.
+#[derive(FromPyObject)]
+pub struct Parts<'py> {
+    layers: Vec<PathBuf>,
+    link_files: Vec<PathBuf>,
+    elevation_file: Option<PathBuf>,
+    weight_files: Vec<(Bound<'py, PyAny>, PathBuf)>,
+    cell_size: Option<Real>,
+    layer_height: Option<Real>,
+    links: Bound<'py, PyAny>,
+    one_way_links: Bound<'py, PyAny>,
+    /// Gives the arrays, for a map of some shape.
+    arrays: Bound<'py, PyAny>,
+}
+
+impl Parts<'_> {
+    fn add_files(&self, mut options: ReadOptions) -> PyResult<ReadOptions> {
+        options = self.layers.iter().fold(options, ReadOptions::layer);
+        options = self.link_files.iter().fold(options, ReadOptions::links);
+        options = self.elevation_file.iter().fold(options, ReadOptions::elevation);
+        options = self.cell_size.iter().fold(options, |options, size| options.cell_size(size.0));
+        options = self.layer_height.iter().fold(options, |options, it| options.layer_height(it.0));
+        let weigh = |options: ReadOptions, (way, path): &(Bound<'_, PyAny>, PathBuf)| {
+            Ok(options.heading_weights(heading(way)?, path))
+        };
+        self.weight_files.iter().try_fold(options, weigh)
+    }
+
+    fn add_arrays(&self, map: Map) -> PyResult<Map> {
+        let frame = Frame::of(map.grid());
+        let arrays: Arrays = self.arrays.call1((frame.shape(),))?.extract()?;
+        let mut grid = arrays.onto(map.grid().clone())?;
+        for (links, one_way) in [(&self.links, false), (&self.one_way_links, true)] {
+            grid = grid.with_links(edits::links(frame, links, one_way)?).or_raise()?;
+        }
+        Ok(map.with_grid(grid))
+    }
+}
+
+/// Does work on a thread of its own, and stops waiting for it if a signal raises.
+///
+/// Reading spends its time in other people's decoders and in the system, where no watch reaches.
+/// It changes nothing, so it may safely run to its end unheard.
+pub fn abandonable<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> PyResult<T> {
+    let (sender, mut receiver) = channel();
+    let worker = thread::Builder::new().spawn(move || drop(sender.send(work())))?;
+    loop {
+        let waiting = &mut receiver;
+        match py.detach(move || waiting.recv_timeout(INTERVAL)) {
+            Ok(result) => return Ok(result),
+            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+            Err(RecvTimeoutError::Disconnected) => {
+                return detached(py, || resume_unwind(worker.join().err().unwrap_or(Box::new(()))));
+            }
+        }
+    }
+}
 
 /// The grid in a file, and the reader's notes.
 #[pyfunction]
@@ -30,6 +101,7 @@ pub fn load(
     wall_property: Option<&str>,
     max_memory: Option<&Bound<'_, PyAny>>,
     zones: Option<&Bound<'_, PyAny>>,
+    parts: Parts<'_>,
 ) -> PyResult<(Grid, Vec<String>)> {
     let nodata: Vec<f64> = coercion(py)?.call_method1("numbers", (nodata,))?.extract()?;
     let mut options = nodata.into_iter().fold(ReadOptions::new(), ReadOptions::nodata);
@@ -58,7 +130,8 @@ pub fn load(
     if let Some(bytes) = max_memory {
         options = options.max_memory(whole(bytes, "max_memory")?);
     }
-    let map = detached(py, || gridturn_io::load(path, &options))?.or_raise()?;
-    let map = crate::files::with_zones(map, zones)?;
+    let options = parts.add_files(options)?;
+    let map = abandonable(py, move || gridturn_io::load(path, &options))?.or_raise()?;
+    let map = crate::files::with_zones(parts.add_arrays(map)?, zones)?;
     Ok((Grid::from(&map), map.notes_worded(keyword)))
 }

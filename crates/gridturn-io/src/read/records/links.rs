@@ -60,6 +60,9 @@ fn read(bytes: &[u8], map: &Map, budget: &Budget, notes: &mut Notes) -> Result<V
         }
         budget.push(&mut links, (record.line, link))?;
     }
+    if links.is_empty() {
+        notes.add("there are no links below the header");
+    }
     Ok(links)
 }
 
