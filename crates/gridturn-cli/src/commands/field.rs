@@ -30,6 +30,15 @@ pub fn run(args: &FieldArgs) -> Result<Status> {
         ends.starts.is_empty() || args.values != Values::Next,
         "--values next leads each cell to a goal, so it takes --to and not --from"
     );
+    let (flag, heading) = match ends.goals.is_empty() {
+        true => ("--to-heading", args.ends.placing.to_heading),
+        false => ("--from-heading", args.ends.placing.from_heading),
+    };
+    if heading.is_some() {
+        console::notes(&[format!(
+            "{flag} has no effect on this field; --by-heading gives every heading"
+        )]);
+    }
     let query = match ends.goals.is_empty() {
         true => FieldQuery::from(ends.starts.iter().copied()),
         false => FieldQuery::to(ends.goals.iter().copied()),

@@ -131,7 +131,9 @@ fn check_reads_back_layers_links_and_steps_backward() {
         let route = route.exits(0).json();
         let actions = route["actions"].as_array().unwrap();
         assert!(actions.iter().any(|it| it["action"] == action), "{rules}: {route}");
-        for (file, ends) in [("route.json", ""), ("route.csv", question)] {
+        sandbox.run(&format!("route low.txt {rules} {question} --bends -o bends.geojson")).exits(0);
+        for file in ["route.json", "route.csv", "route.geojson", "bends.geojson"] {
+            let ends = if file == "route.json" { "" } else { question };
             let check = sandbox.run(&format!("check low.txt {file} {rules} {ends} --json"));
             let check = check.exits(0).json();
             for key in ["cost", "steps", "turns"] {

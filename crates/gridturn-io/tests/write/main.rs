@@ -2,10 +2,12 @@
 
 mod desk;
 mod files;
+mod flows;
 mod gis;
 mod json;
 mod library;
 mod pictures;
+mod poses;
 mod side_files;
 mod systems;
 mod tables;
