@@ -1,9 +1,10 @@
 //! The line that a batch prints for each query.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use gridturn::{Position, Reason, Route, Site, Stats};
-use gridturn_io::{Map, MapPose, QueryLine};
+use gridturn_io::{Answer, Map, QueryLine, write_json_with};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -87,13 +88,11 @@ impl Lines<'_> {
                 cost: RawValue::from_string(route.cost().to_string())?,
                 steps: route.steps(),
                 turns: route.turns(),
-                from: self.args.placing.snap.map(|_| self.position(route.start_position())),
-                to: self.args.placing.snap.map(|_| self.position(route.goal_position())),
+                details: self.details(route)?,
                 cells: self
                     .args
                     .with_cells
                     .then(|| route.sites().map(|site| self.cell(site)).collect()),
-                poses: self.args.files.poses.then(|| self.poses(route)),
             },
             Outcome::NoRoute(reason, _) => {
                 Fate::NoRoute { cost: (), steps: (), turns: (), reason: reason.to_string() }
@@ -105,28 +104,25 @@ impl Lines<'_> {
         Ok(serde_json::to_writer(out, &JsonLine { fate, stats })?)
     }
 
-    fn layer(&self, layer: usize) -> Option<usize> {
-        (self.map.grid().layers() > 1).then_some(layer)
-    }
-
     fn cell(&self, Site { layer, row, col }: Site) -> Cell {
-        self.layer(layer).map_or(Cell::Flat(row, col), |layer| Cell::Layered(layer, row, col))
+        if self.map.grid().layers() > 1 {
+            Cell::Layered(layer, row, col)
+        } else {
+            Cell::Flat(row, col)
+        }
     }
 
-    fn position(&self, Position { site, heading }: Position) -> Vec<Value> {
-        let numbers = self.layer(site.layer).into_iter().chain([site.row, site.col]);
-        numbers.map(Value::from).chain(heading.map(|it| it.to_string().into())).collect()
-    }
-
-    fn poses(&self, route: &Route) -> Vec<Pose> {
-        let pose = |MapPose { layer, x, y, yaw, reverse, .. }| Pose {
-            layer: self.layer(layer),
-            x,
-            y,
-            yaw,
-            reverse,
-        };
-        self.map.poses(route).into_iter().map(pose).collect()
+    /// The members of the route's own JSON that the flags ask for.
+    fn details(&self, route: &Route) -> io::Result<Members> {
+        let ends = if self.args.placing.snap.is_some() { &["from", "to"][..] } else { &[] };
+        if ends.is_empty() && !self.args.files.poses {
+            return Ok(Members::new());
+        }
+        let mut whole = Vec::new();
+        write_json_with(&mut whole, self.map, &Answer::from(route), &self.args.files.options())?;
+        let mut members: Members = serde_json::from_slice(&whole)?;
+        members.retain(|key, _| key == "poses" || ends.contains(&key.as_str()));
+        Ok(members)
     }
 }
 
@@ -146,13 +142,9 @@ enum Fate<'a> {
         steps: usize,
         turns: usize,
         #[serde(skip_serializing_if = "Option::is_none")]
-        from: Option<Vec<Value>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        to: Option<Vec<Value>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
         cells: Option<Vec<Cell>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        poses: Option<Vec<Pose>>,
+        #[serde(flatten)]
+        details: Members,
     },
     NoRoute {
         cost: (),
@@ -172,12 +164,4 @@ enum Cell {
     Layered(usize, usize, usize),
 }
 
-#[derive(Serialize)]
-struct Pose {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    layer: Option<usize>,
-    x: f64,
-    y: f64,
-    yaw: f64,
-    reverse: bool,
-}
+type Members = BTreeMap<String, Box<RawValue>>;

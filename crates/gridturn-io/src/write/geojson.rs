@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use gridturn::{Cell, Heading, Move, Route, Site};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::SaveOptions;
 use super::json::{self, Summary};
@@ -26,8 +25,14 @@ const LOCAL: &str = r#"LOCAL_CS["map",UNIT["unknown",1]]"#;
 pub(super) struct FeatureCollection<'a> {
     /// RFC 7946 dropped this in favour of reprojecting, but GDAL, and so QGIS, still honours it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    crs: Option<Value>,
+    crs: Option<Crs>,
     features: Vec<Feature<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", content = "properties", rename_all = "lowercase")]
+enum Crs {
+    Name { name: String },
 }
 
 #[derive(Serialize)]
@@ -186,7 +191,7 @@ impl<'a> Plotter<'a> {
                 }
             }
         }
-        let crs = self.crs().map(|name| json!({"type": "name", "properties": {"name": name}}));
+        let crs = self.crs().map(|name| Crs::Name { name });
         Ok(FeatureCollection { crs, features })
     }
 
