@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -38,6 +39,79 @@ def test_a_grid_with_every_layer(rng, clone):
     np.testing.assert_equal(facts(clone(grid)), facts(grid))
 
 
+def test_layers_and_all_that_lies_on_them(rng, clone):
+    masks = rng.random((3, 2, 4, 9)) < 0.2
+    masks[0, :, 0] = False
+    grid = gt.Grid(
+        blocked=masks[0],
+        fences={"N": masks[1]},
+        heading_weights={"U": np.where(masks[2], np.inf, 0.5)},
+        links=[((0, 0, 0), (1, 0, 8), 1), ((0, 0, 0), (0, 0, 1), 0.25)],
+        one_way_links=[((1, 0, 8), (0, 0, 0), 0.5)],
+        starts=(1, 0, 0),
+        layer_height=2.5,
+    )
+    assert clone(grid) == grid
+    router = gt.Router(grid, headings=6, to=(1, 0, 8, "U"))
+    assert clone(router).rules == router.rules
+    # A link beside a step is told from it only by the move.
+    route = router.route((0, 0, 0), (0, 0, 1))
+    assert route.actions == [("link", (0, 0, 1))]
+    results = [
+        route,
+        router.route((0, 0, 0, "E"), via=(1, 0, 8)),
+        router.corridor((0, 0, 0)),
+        router.check([(0, 0, 0), (1, 0, 8), (1, 3, 3)]),
+        router.overlay(router.flow(), values="next"),
+        router.overlay(router.nearest(), values="nearest"),
+    ]
+    for result, twin in zip(results, clone(results), strict=True):
+        np.testing.assert_equal(facts(twin), facts(result))
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"cell_size": 3},
+        {"georef": gt.Georef((0, 2, 0, 0, 0, -3))},
+        {"georef": gt.Georef((10, 0.001, 0, 50, 0, -0.001), epsg=4326)},
+        {"georef": gt.Georef((1e6, 30, 0, 2e5, 0, -30), epsg=2263)},
+    ],
+    ids=["size", "oblong", "degrees", "feet"],
+)
+def test_terrain_keeps_its_scale_and_what_lies_under_walls(clone, place):
+    heights = [[0, 1, np.nan], [2, 1, 0]]
+    grid = gt.Grid(elevation=heights, weights=np.full((2, 3), 7), **place)
+    router = gt.Router(grid, preset="hike")
+    router.unblock((0, 2))
+    router.block((0, 1))
+    twin = clone(router)
+    assert (twin.grid, twin.route()) == (router.grid, router.route())
+    np.testing.assert_equal(facts(clone(router.route())), facts(router.route()))
+    twin.unblock((0, 1))
+    assert twin.grid.weights[0, 1] == 7
+
+
+def test_a_vehicles_route(clone):
+    router = gt.Router(gt.Grid((9, 9), cell_size=0.5), turn_radius=1, reverse_cost=1, body=(1, 0.4))
+    route = router.route((2, 2, "W"), (6, 6, "N"))
+    assert route.poses.reverse.all()
+    assert clone(route) == route
+    np.testing.assert_equal(facts(clone(route)), facts(route))
+
+
+def test_pickles_of_the_first_release():
+    with (Path(__file__).parent / "first_release.pickle").open("rb") as file:
+        router, route, corridor, check, overlay, error = pickle.load(file)
+    assert (router.grid.georef.epsg, router.grid.one_way["E"].sum()) == (32633, 1)
+    assert route == router.route((0, 0, "E"), (0, 2, "W"), via=(1, 1))
+    assert (route.turns, route.ground_length, route.stats.engine) == (4, 40, "sweep")
+    np.testing.assert_equal(corridor.costs, router.corridor().costs)
+    np.testing.assert_equal(facts(check), facts(router.check([(0, 0), (0, 1)])))
+    np.testing.assert_equal(facts(overlay), facts(router.overlay(router.field(by_heading=True))))
+    assert (error.reason, error.closed_by) == ("unreachable", None)
+
+
 def test_a_router_keeps_its_rules_edits_and_budget(router, clone):
     rules = {"turn_cost": {45: 1 / 3, 90: 1e16}, "start": (0, 1, "E"), "modulus": 2**63}
     router = gt.Router(router.grid, headings=16, max_run=4, max_memory=10**7, **rules)
@@ -67,6 +141,8 @@ def test_results(router, clone):
 def test_no_route(clone):
     error = clone(gt.NoRoute("unreachable"))
     assert (error.reason, str(error)) == ("unreachable", "no route: unreachable")
+    error = clone(gt.NoRoute("goal-blocked", "wall", "the goal is a wall"))
+    assert (error.closed_by, "is a wall" in str(error)) == ("wall", True)
 
 
 def test_a_batch_carries_its_map_once_and_packed():

@@ -15,6 +15,9 @@ use crate::watch::{Callback, Watcher};
 /// A query is ten times the size of its pair, so only this many exist at once.
 const PART: usize = 4096;
 
+/// What must be free before each further part, beside twice what the earlier ones took on average.
+const SPARE: usize = 16 << 20;
+
 /// Pairs the first start with the first goal, and so on. A bare position goes with each.
 pub fn routes<'py>(
     grid: &Bound<'py, Grid>,
@@ -37,7 +40,11 @@ pub fn routes<'py>(
     let (watcher, routes, mut held) = (Watcher::new(progress), PyList::empty(py), 0);
     for first in (0..total.max(1)).step_by(PART) {
         let len = PART.min(total - first);
-        probe(len * 4 * size_of::<Route>())?;
+        // Neither a route nor a new thread can fail for want of memory but by aborting.
+        probe(
+            len * 4 * size_of::<Route>()
+                + if first == 0 { 0 } else { 2 * held / (first / PART) + SPARE },
+        )?;
         let ask = |(start, goal)| query.clone().from(start).to(goal).snap(trip.snap);
         let queries: Vec<_> = pairs.by_ref().take(len).map(ask).collect();
         let batch = batch.clone().watch(watcher.watch_part(first, total));
@@ -57,6 +64,5 @@ pub fn routes<'py>(
             routes.append(route)?;
         }
     }
-    trip.note_snaps(py, router)?;
     watcher.finish(py).map(|()| routes)
 }

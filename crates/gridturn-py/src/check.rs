@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gridturn::{Router, Site};
+use gridturn::Site;
 use gridturn_io::{Answer, Coordinates, Kind};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -11,12 +11,11 @@ use pyo3::types::{PyDict, PyList, PyString, PyType};
 use crate::arrays::{collected, list_of, probe};
 use crate::error::{OrRaise, detached};
 use crate::files;
-use crate::frame::Frame;
 use crate::grid::Grid;
 use crate::position::Positions;
 use crate::records::{Recipe, Violation, added, restore};
 use crate::route::{Route, counted, gears, moves_between, rounded};
-use crate::trip::{Asked, Trip};
+use crate::trip::{Asked, Scene, Trip};
 use crate::watch::Callback;
 
 /// The verdict on a route. It is true if the route breaks no rule.
@@ -46,12 +45,12 @@ impl Check {
     /// Does the work of `Router.check`.
     pub fn new(
         grid: Py<Grid>,
-        (frame, router): (Frame, &Router),
+        scene: &Scene,
         route: &Bound<'_, PyAny>,
         asked: Asked<'_, '_>,
         progress: Option<Callback>,
     ) -> PyResult<Check> {
-        let py = route.py();
+        let (py, frame, router) = (route.py(), scene.frame, &scene.router);
         let (cells, trip) = if let Ok(route) = route.cast::<Route>().map(|it| it.get().data()) {
             if route.is_layered() != frame.is_layered() {
                 return Err(PyValueError::new_err(
@@ -61,7 +60,7 @@ impl Check {
             let (start, goal) = (route.start_position(), route.goal_position());
             (
                 Positions::packed(frame, route.sites())?,
-                asked.or(py, frame, [start], [goal], route.via_sites())?,
+                asked.or(py, scene, [start], [goal], route.via_sites())?,
             )
         } else if route.is_instance_of::<PyString>() || route.hasattr("__fspath__")? {
             let (path, map): (PathBuf, _) = (route.extract()?, grid.get().map());
@@ -75,14 +74,14 @@ impl Check {
             let start = file.start_position().or(cells.iter().next());
             // A route that only came as close as it could never claimed to end at its goal.
             let goal = file.goal_position().filter(|_| file.reached()).or(cells.iter().last());
-            (cells, asked.or(py, frame, start, goal, file.via_sites())?)
+            (cells, asked.or(py, scene, start, goal, file.via_sites())?)
         } else {
             let cells = Positions::cells(frame, route)?;
             let (start, goal) = (cells.iter().next(), cells.iter().last());
-            (cells, asked.or(py, frame, start, goal, [])?)
+            (cells, asked.or(py, scene, start, goal, [])?)
         };
         let query = trip.query()?;
-        let check = trip.ask(py, router, progress, |watch| {
+        let check = trip.ask(py, scene, progress, |watch| {
             router.check_sites(cells.sites(), &query.watch(watch))
         })?;
         let (cost, steps, turns) = (check.cost(), check.steps(), check.turns());

@@ -9,7 +9,7 @@ use crate::arrays::{room_for, shaped};
 use crate::error::wrong_value;
 use crate::frame::Frame;
 use crate::position::Real;
-use crate::trip::Asked;
+use crate::trip::{Asked, Scene};
 use crate::watch::{Callback, watched};
 
 /// A call of `field`, `flow` or `nearest` or, with `each`, of `fields`.
@@ -22,7 +22,7 @@ pub struct Request {
 impl Request {
     pub fn new(
         py: Python<'_>,
-        (frame, router): (Frame, &Router),
+        scene: &Scene,
         asked: Asked<'_, '_>,
         by_heading: bool,
         max_cost: Option<Real>,
@@ -38,10 +38,14 @@ impl Request {
                  by_heading=True gives each heading at the other end",
             ));
         }
-        let trip =
-            asked.or(py, frame, [], router.default_goal_positions().filter(|_| !is_outward), [])?;
-        frame.afford::<Position>(trip.starts.len() + trip.goals.len())?;
-        trip.note_snaps(py, router)?;
+        let trip = asked.or(
+            py,
+            scene,
+            [],
+            scene.router.default_goal_positions().filter(|_| !is_outward),
+            [],
+        )?;
+        scene.frame.afford::<Position>(trip.starts.len() + trip.goals.len())?;
         let query = match is_outward {
             true => FieldQuery::from(trip.starts.iter()),
             false => FieldQuery::to(trip.goals.iter()),

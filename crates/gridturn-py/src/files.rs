@@ -3,16 +3,16 @@
 use std::ffi::CString;
 use std::path::PathBuf;
 
-use gridturn_io::{Answer, Coordinates, Kind, Map, Paint, SaveOptions};
+use gridturn_io::{Answer, Coordinates, Kind, Map, Note, Paint, SaveOptions};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::arrays::coercion;
-use crate::error::OrRaise;
+use crate::error::{OrRaise, keyword};
 use crate::grid::Grid;
-use crate::load::abandonable;
 use crate::route::Route;
+use crate::watch::abandonable;
 
 /// The map with the zones of a `zones=` argument painted over it.
 pub fn with_zones(mut map: Map, zones: Option<&Bound<'_, PyAny>>) -> PyResult<Map> {
@@ -46,6 +46,10 @@ pub fn contours(costs: Option<&Bound<'_, PyAny>>, lonlat: bool) -> PyResult<Save
         coercion(costs.py())?.call_method1("numbers", (costs, "contours"))?.extract()
     };
     Ok(SaveOptions::new().lonlat(lonlat).contours(costs.map_or(Ok(Vec::new()), numbers)?))
+}
+
+pub fn worded(notes: impl IntoIterator<Item = Note>) -> Vec<String> {
+    notes.into_iter().map(|note| note.worded(keyword)).collect()
 }
 
 /// Gives each note as a `MapWarning`.

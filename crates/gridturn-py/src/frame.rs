@@ -57,6 +57,10 @@ impl Frame {
         [self.layers, self.rows, self.cols][3 - self.axes()..].to_vec()
     }
 
+    pub fn cols(self) -> usize {
+        self.cols
+    }
+
     pub fn len(self) -> usize {
         self.layers * self.rows * self.cols
     }

@@ -1,25 +1,19 @@
 //! Maps from files. `gridturn.load` wraps this, and turns the notes into warnings.
 
-use std::panic::resume_unwind;
 use std::path::PathBuf;
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::thread;
-use std::time::Duration;
 
 use gridturn_io::{Map, ReadOptions};
 use pyo3::prelude::*;
 
 use crate::arrays::coercion;
 use crate::edits;
-use crate::error::{OrRaise, detached, keyword};
+use crate::error::{OrRaise, keyword};
 use crate::frame::Frame;
 use crate::grid::Grid;
 use crate::grid_parts::Arrays;
 use crate::position::{Real, heading, whole};
 use crate::rules::text;
-
-/// How long a signal may wait.
-const INTERVAL: Duration = Duration::from_millis(100);
+use crate::watch::abandonable;
 
 /// What `_load.Parts` holds: all that is added to the map's own file.
 #[derive(FromPyObject)]
@@ -57,28 +51,6 @@ impl Parts<'_> {
             grid = grid.with_links(edits::links(frame, links, one_way)?).or_raise()?;
         }
         Ok(map.with_grid(grid))
-    }
-}
-
-/// Does work on a thread of its own, and stops waiting for it if a signal raises.
-///
-/// Reading spends its time in other people's decoders and in the system, where no watch reaches.
-/// It changes nothing, so it may safely run to its end unheard.
-pub fn abandonable<T: Send + 'static>(
-    py: Python<'_>,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> PyResult<T> {
-    let (sender, mut receiver) = channel();
-    let worker = thread::Builder::new().spawn(move || drop(sender.send(work())))?;
-    loop {
-        let waiting = &mut receiver;
-        match py.detach(move || waiting.recv_timeout(INTERVAL)) {
-            Ok(result) => return Ok(result),
-            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
-            Err(RecvTimeoutError::Disconnected) => {
-                return detached(py, || resume_unwind(worker.join().err().unwrap_or(Box::new(()))));
-            }
-        }
     }
 }
 

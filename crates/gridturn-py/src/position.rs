@@ -149,6 +149,11 @@ impl Positions {
         Positions { frame, store, len, heading: None, bare: false }
     }
 
+    /// As many other positions, given in the same way.
+    pub fn moved_to(self, positions: Vec<Position>) -> Positions {
+        Positions { store: Store::Listed(positions), ..self }
+    }
+
     /// Gives a heading to each that has none.
     pub fn facing(self, name: Any<'_, '_>) -> PyResult<Positions> {
         Ok(Positions { heading: name.map(heading).transpose()?, ..self })
@@ -160,7 +165,8 @@ impl Positions {
 
     /// It knows its length, so that what collects it takes no more room than it needs.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Position> + Clone + Send + '_ {
-        let (frame, mut bit) = (self.frame, 0);
+        // A mask's next bit, and its row with the bit at which that begins. It saves a division for each cell.
+        let (frame, mut bit, mut row) = (self.frame, 0, (Site::new(0, 0, 0), 0));
         (0..self.len).map(move |at| {
             let position = match &self.store {
                 Store::Listed(positions) => positions[at],
@@ -174,7 +180,11 @@ impl Positions {
                         bit = (bit / 8 + 1) * 8;
                     }
                     bit += (bytes[bit / 8] >> (bit % 8)).trailing_zeros() as usize + 1;
-                    frame.site(bit - 1).into()
+                    if bit - row.1 > frame.cols() {
+                        let site = frame.site(bit - 1);
+                        row = (site, bit - 1 - site.col);
+                    }
+                    Site { col: bit - 1 - row.1, ..row.0 }.into()
                 }
             };
             Position { heading: position.heading.or(self.heading), ..position }

@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use gridturn::{Action, Move, Site};
-use gridturn_io::{Kind, MapPose, SaveOptions};
+use gridturn::{Action, Move, Router, Rules, Site};
+use gridturn_io::{Adviser, Kind, MapPose, SaveOptions};
 use numpy::PyArrayDyn;
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
@@ -13,6 +13,7 @@ use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 
 use crate::arrays::{coercion, collected, list_of, probe, room_for, shaped};
 use crate::error::{OrRaise, detached};
+use crate::files::worded;
 use crate::frame::Frame;
 use crate::grid::Grid;
 use crate::position::{Positions, position};
@@ -199,6 +200,17 @@ impl Route {
     fn crossing<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
         self.probe_for::<Site>(2)?;
         self.route.crossing_site().map(|site| self.frame().tuple(py, site)).transpose()
+    }
+
+    /// What the command would warn of: that the route crosses itself, or that it runs along the edge
+    /// of a map with coordinates, whose extent may have shaped it.
+    #[getter]
+    fn notes(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        self.probe_for::<Site>(2)?;
+        let map = self.grid().map();
+        let router =
+            detached(py, || Router::new(map.grid().clone(), Rules::default()))?.or_raise()?;
+        Ok(worded(Adviser::new(&map, &router).on_route(&self.route)))
     }
 
     /// The length of the steps on the ground, as seen from above. A link has none.

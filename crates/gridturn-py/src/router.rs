@@ -26,7 +26,7 @@ use crate::position::{Any, Positions, Real, heading, whole};
 use crate::records::{Recipe, construct};
 use crate::route::Route;
 use crate::rules::{self, Modulus};
-use crate::trip::{Asked, Trip};
+use crate::trip::{Asked, Scene, Trip};
 use crate::watch::{Callback, watched};
 use crate::{batch, files};
 
@@ -171,11 +171,11 @@ impl Router {
         algorithm: &str,
         progress: Option<Callback>,
     ) -> PyResult<Route> {
-        let router = self.engine.current();
-        let trip =
-            Asked { start, to, via, from_heading, to_heading, snap }.on(py, self.frame, &router)?;
+        let scene = self.scene();
+        let trip = Asked { start, to, via, from_heading, to_heading, snap }.on(py, &scene)?;
         let query = with_options(trip.query()?, max_cost, closest, algorithm)?;
-        let route = trip.ask(py, &router, progress, |watch| router.route(&query.watch(watch)))?;
+        let route =
+            trip.ask(py, &scene, progress, |watch| scene.router.route(&query.watch(watch)))?;
         Ok(Route::new(py, &self.grid, route))
     }
 
@@ -203,20 +203,18 @@ impl Router {
         threads: Any<'_, 'py>,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (grid, frame) = (self.grid.bind(starts.py()), self.frame);
+        let (grid, frame, scene) = (self.grid.bind(starts.py()), self.frame, self.scene());
         let trip = Trip {
             frame,
             starts: Positions::read(frame, starts)?.facing(from_heading)?,
             goals: Positions::read(frame, goals)?.facing(to_heading)?,
             via: Positions::none(frame),
             snap: snap.map_or(0.0, |snap| snap.0),
-        };
+        }
+        .snapped(grid.py(), &scene)?;
         let query = with_options(Query::new(), max_cost, closest, algorithm)?;
         let options = (query, Batch::new().threads(thread_count(threads)?));
-        files::route_list(
-            grid,
-            batch::routes(grid, &self.engine.current(), &trip, options, progress)?,
-        )
+        files::route_list(grid, batch::routes(grid, &scene.router, &trip, options, progress)?)
     }
 
     /// What the cheapest route costs from each cell `to` the goals, or from the `start`s to it.
@@ -244,11 +242,10 @@ impl Router {
         dtype: Any<'_, 'py>,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let router = self.engine.current();
+        let scene = self.scene();
         let asked = Asked { start, to, via: None, from_heading, to_heading, snap };
-        let request =
-            Request::new(py, (self.frame, &router), asked, by_heading, max_cost, progress)?;
-        request.answer(py, &router, dtype)
+        let request = Request::new(py, &scene, asked, by_heading, max_cost, progress)?;
+        request.answer(py, &scene.router, dtype)
     }
 
     /// One field for each goal or start, along a first axis. By default every core works.
@@ -273,12 +270,11 @@ impl Router {
         threads: Any<'_, 'py>,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let router = self.engine.current();
+        let scene = self.scene();
         let asked = Asked { start, to, via: None, from_heading, to_heading, snap };
-        let request =
-            Request::new(py, (self.frame, &router), asked, by_heading, max_cost, progress)?;
+        let request = Request::new(py, &scene, asked, by_heading, max_cost, progress)?;
         let query = request.query.threads(thread_count(threads)?);
-        Request { query, each: true, ..request }.answer(py, &router, dtype)
+        Request { query, each: true, ..request }.answer(py, &scene.router, dtype)
     }
 
     /// For each cell, or cell and heading, the next cell of a cheapest route `to` the goals.
@@ -299,11 +295,9 @@ impl Router {
         max_cost: Option<Real>,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyArrayDyn<i32>>> {
-        let (router, asked) =
-            (self.engine.current(), Asked { to, to_heading, snap, ..Asked::default() });
-        let request =
-            Request::new(py, (self.frame, &router), asked, by_heading, max_cost, progress)?;
-        field::flow(py, &router, self.frame, request)
+        let (scene, asked) = (self.scene(), Asked { to, to_heading, snap, ..Asked::default() });
+        let request = Request::new(py, &scene, asked, by_heading, max_cost, progress)?;
+        field::flow(py, &scene.router, self.frame, request)
     }
 
     /// For each cell, the index of the end that gives its cost in `field`; −1 where there is no route.
@@ -328,11 +322,10 @@ impl Router {
         max_cost: Option<Real>,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let router = self.engine.current();
+        let scene = self.scene();
         let asked = Asked { start, to, via: None, from_heading, to_heading, snap };
-        let request =
-            Request::new(py, (self.frame, &router), asked, by_heading, max_cost, progress)?;
-        field::nearest(py, &router, request)
+        let request = Request::new(py, &scene, asked, by_heading, max_cost, progress)?;
+        field::nearest(py, &scene.router, request)
     }
 
     /// Lays a field over the map, to show it in a notebook or to save it with its coordinates.
@@ -377,11 +370,11 @@ impl Router {
         modulus: Modulus,
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let router = self.engine.current();
-        let trip = Asked { start, to, via: None, from_heading, to_heading, snap }
-            .on(py, self.frame, &router)?;
+        let scene = self.scene();
+        let trip = Asked { start, to, via: None, from_heading, to_heading, snap }.on(py, &scene)?;
         let query = modulus.0.into_iter().fold(trip.count_query(cheapest), CountQuery::modulus);
-        let count = trip.ask(py, &router, progress, |watch| router.count(&query.watch(watch)))?;
+        let count =
+            trip.ask(py, &scene, progress, |watch| scene.router.count(&query.watch(watch)))?;
         let digits = PyBytes::new(py, &count.to_le_bytes());
         py.get_type::<PyInt>().call_method1("from_bytes", (digits, "little"))
     }
@@ -414,13 +407,12 @@ impl Router {
         progress: Option<Callback>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let fresh = || py.import("secrets")?.call_method1("randbits", (64,))?.extract();
-        let (router, seed) =
-            (self.engine.current(), seed.map_or_else(fresh, |seed| whole(seed, "seed"))?);
-        let trip = Asked { start, to, via: None, from_heading, to_heading, snap }
-            .on(py, self.frame, &router)?;
+        let (scene, seed) = (self.scene(), seed.map_or_else(fresh, |seed| whole(seed, "seed"))?);
+        let trip = Asked { start, to, via: None, from_heading, to_heading, snap }.on(py, &scene)?;
         let query = trip.count_query(cheapest);
-        let routes =
-            trip.ask(py, &router, progress, |watch| router.sample(&query.watch(watch), k.0, seed))?;
+        let routes = trip.ask(py, &scene, progress, |watch| {
+            scene.router.sample(&query.watch(watch), k.0, seed)
+        })?;
         let routes = routes.into_iter().map(|route| Ok(Route::new(py, &self.grid, route)));
         files::route_list(self.grid.bind(py), list_of(py, routes)?)
     }
@@ -447,12 +439,12 @@ impl Router {
         within: Option<Within>,
         progress: Option<Callback>,
     ) -> PyResult<Corridor> {
-        let router = self.engine.current();
-        let trip =
-            Asked { start, to, via, from_heading, to_heading, snap }.on(py, self.frame, &router)?;
+        let scene = self.scene();
+        let trip = Asked { start, to, via, from_heading, to_heading, snap }.on(py, &scene)?;
         let (query, margin) = (trip.query()?, within.map_or(Margin::Cost(0.0), |within| within.0));
-        let found =
-            trip.ask(py, &router, progress, |watch| router.corridor(&query.watch(watch), margin))?;
+        let found = trip.ask(py, &scene, progress, |watch| {
+            scene.router.corridor(&query.watch(watch), margin)
+        })?;
         Corridor::new(self.grid.clone_ref(py), &found, trip)
     }
 
@@ -478,9 +470,9 @@ impl Router {
         snap: Option<Real>,
         progress: Option<Callback>,
     ) -> PyResult<Check> {
-        let (grid, router) = (self.grid.clone_ref(route.py()), self.engine.current());
+        let (grid, scene) = (self.grid.clone_ref(route.py()), self.scene());
         let asked = Asked { start, to, via, from_heading, to_heading, snap };
-        Check::new(grid, (self.frame, &router), route, asked, progress)
+        Check::new(grid, &scene, route, asked, progress)
     }
 
     /// Makes walls of a cell, of several, or of those where a bool mask is true.
@@ -614,6 +606,10 @@ impl Router {
         mirror.cells = router.grid().clone().into();
         let frame = grid.frame.within(router.max_memory());
         Ok(Router { engine: Engine::new(router), grid: Py::new(py, mirror)?, frame, max_memory })
+    }
+
+    fn scene(&self) -> Scene<'_> {
+        Scene { router: self.engine.current(), grid: self.grid.get(), frame: self.frame }
     }
 
     fn edit(

@@ -1,16 +1,26 @@
 //! The ends and waypoints of a question, and what there is to say about them.
 
-use gridturn::{Closed, CountQuery, Error, Position, Query, Reason, Router, Watch};
-use gridturn_io::Answer;
+use std::sync::Arc;
+
+use gridturn::{CountQuery, Error, Position, Query, Reason, Router, Site, Watch};
+use gridturn_io::{Adviser, Answer};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arrays::collected;
 use crate::error::{Failure, NoRoute, OrRaise};
-use crate::files::warn;
+use crate::files::{warn, worded};
 use crate::frame::Frame;
+use crate::grid::Grid;
 use crate::position::{Any, Positions, Real};
-use crate::watch::{Callback, Watcher};
+use crate::watch::{Callback, Watcher, abandonable};
+
+/// What a question is put to: the router as it was when the question began.
+pub struct Scene<'a> {
+    pub router: Arc<Router>,
+    pub grid: &'a Grid,
+    pub frame: Frame,
+}
 
 /// The arguments that say where a question starts and ends.
 #[derive(Default)]
@@ -25,29 +35,24 @@ pub struct Asked<'a, 'py> {
 
 impl Asked<'_, '_> {
     /// The trip, with the router's default for an end that was left out.
-    pub fn on(self, py: Python<'_>, frame: Frame, router: &Router) -> PyResult<Trip> {
-        let grid = router.grid();
-        if self.to.is_none()
-            && self.start.is_none()
-            && !grid.starts().is_empty()
-            && grid.goals().is_empty()
-            && router.rules().goal().is_none()
-        {
-            let note = "the map marks a start and no goal, so the goal is its last cell; to= names another";
-            warn(py, &[note.into()])?;
+    pub fn on(self, py: Python<'_>, scene: &Scene) -> PyResult<Trip> {
+        let router = &scene.router;
+        if self.start.is_none() && self.to.is_none() && !router.grid().starts().is_empty() {
+            warn(py, &worded(Adviser::new(&scene.grid.map(), router).on_default_goal()))?;
         }
-        self.or(py, frame, router.default_start_positions(), router.default_goal_positions(), [])
+        self.or(py, scene, router.default_start_positions(), router.default_goal_positions(), [])
     }
 
     /// The trip, with these for what was left out.
     pub fn or(
         self,
         py: Python<'_>,
-        frame: Frame,
+        scene: &Scene,
         starts: impl IntoIterator<Item = Position>,
         goals: impl IntoIterator<Item = Position>,
-        via: impl IntoIterator<Item = gridturn::Site>,
+        via: impl IntoIterator<Item = Site>,
     ) -> PyResult<Trip> {
+        let frame = scene.frame;
         let starts = match self.start {
             Some(given) => Positions::ends(frame, given, "start"),
             None => Positions::of(py, frame, starts),
@@ -61,7 +66,8 @@ impl Asked<'_, '_> {
             None => Positions::of(py, frame, via),
         }?;
         let (starts, goals) = (starts.facing(self.from_heading)?, goals.facing(self.to_heading)?);
-        Ok(Trip { frame, starts, goals, via, snap: self.snap.map_or(0.0, |snap| snap.0) })
+        Trip { frame, starts, goals, via, snap: self.snap.map_or(0.0, |snap| snap.0) }
+            .snapped(py, scene)
     }
 }
 
@@ -91,102 +97,85 @@ impl Trip {
         self.goals.iter().take(2).fold(query, CountQuery::to).cheapest(cheapest).snap(self.snap)
     }
 
-    /// Puts a question about this trip to the router. It notes the ends that were moved, and says why there is no route.
+    /// Puts a question about this trip to the router. Where there is no route, it says why.
     pub fn ask<T: Send>(
         &self,
         py: Python<'_>,
-        router: &Router,
+        scene: &Scene,
         progress: Option<Callback>,
         question: impl FnOnce(Watch) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         let watcher = Watcher::new(progress);
         let answer = watcher.run(py, || question(watcher.watch()))?;
-        if matches!(answer, Ok(_) | Err(Error::NoRoute { .. })) {
-            self.note_snaps(py, router)?;
-        }
         let answer = answer.map_err(|error| match error {
-            Error::NoRoute { reason, .. } => self.no_route(router, reason),
+            Error::NoRoute { reason, .. } => {
+                self.no_route(scene, reason).unwrap_or_else(|error| error)
+            }
             error => error.raised(),
         })?;
         watcher.finish(py).map(|()| answer)
     }
 
-    /// One note for all the starts, one for the waypoints and one for the goals.
-    pub fn note_snaps(&self, py: Python<'_>, router: &Router) -> PyResult<()> {
-        // Each that is named is looked for once more.
-        const NAMED: usize = 3;
-        if self.snap == 0.0 {
-            return Ok(());
+    /// Moves the ends and waypoints that are closed, and says so.
+    pub fn snapped(self, py: Python<'_>, scene: &Scene) -> PyResult<Trip> {
+        let is_closed =
+            |ends: &Positions| ends.iter().any(|end| scene.router.closed_by(end).is_some());
+        if self.snap == 0.0 || ![&self.starts, &self.goals, &self.via].into_iter().any(is_closed) {
+            return Ok(self);
         }
-        for (role, ends) in
-            [("start", &self.starts), ("waypoint", &self.via), ("goal", &self.goals)]
-        {
-            let mut closed = ends.iter().filter_map(|end| Some((end, router.closed_by(end)?)));
-            let mut parts = Vec::new();
-            for (end, cause) in closed.by_ref().take(NAMED) {
-                if let Some(moved) = router.snap(end, self.snap).or_raise()? {
-                    let moved = self.frame.name(moved.site);
-                    parts
-                        .push(format!("{}, so it moves to {moved}", self.closed(role, end, cause)));
-                }
-            }
-            let others = closed.count();
-            parts.extend((others > 0).then(|| {
-                format!("{others} more closed {role}s move too, where an open cell is near enough")
-            }));
-            if !parts.is_empty() {
-                warn(py, &[parts.join("; ")])?;
-            }
-        }
-        Ok(())
+        let (mut lists, distance) = (self.lists()?, self.snap);
+        let (map, router) = (scene.grid.map(), Arc::clone(&scene.router));
+        let ((starts, goals, via), notes) = abandonable(py, move || {
+            let notes = Adviser::new(&map, &router).snap(
+                &mut lists.0,
+                &mut lists.1,
+                &mut lists.2,
+                distance,
+            );
+            (lists, notes)
+        })?;
+        warn(py, &worded(notes.or_raise()?))?;
+        let via = Positions::packed(self.frame, via.into_iter())?;
+        Ok(Trip {
+            starts: self.starts.moved_to(starts),
+            goals: self.goals.moved_to(goals),
+            via,
+            ..self
+        })
     }
 
-    fn closed(&self, role: &str, end: Position, cause: Closed) -> String {
-        let end = format!("the {role} {}", self.frame.name(end));
-        match cause {
-            Closed::Wall => format!("{end} is a wall"),
-            Closed::Clearance => format!("{end} is within the clearance of a wall"),
-            Closed::Size => format!("a unit of this size does not fit at {end}"),
-            Closed::Body => format!("the body does not fit at {end}"),
-            _ => format!("{end} is closed by {cause}"),
-        }
+    fn lists(&self) -> PyResult<(Vec<Position>, Vec<Position>, Vec<Site>)> {
+        self.afford()?;
+        Ok((
+            collected(self.starts.iter())?,
+            collected(self.goals.iter())?,
+            collected(self.via.sites())?,
+        ))
     }
 
-    fn no_route(&self, router: &Router, reason: Reason) -> PyErr {
-        let (role, ends) = match reason {
-            Reason::StartBlocked => ("start", &self.starts),
-            Reason::GoalBlocked => ("goal", &self.goals),
-            _ => ("waypoint", &self.via),
+    fn no_route(&self, scene: &Scene, reason: Reason) -> PyResult<PyErr> {
+        let ((starts, goals, via), map) = (self.lists()?, scene.grid.map());
+        let (adviser, rules) = (Adviser::new(&map, &scene.router), scene.router.rules());
+        let ends = match reason {
+            Reason::StartBlocked => &self.starts,
+            Reason::GoalBlocked => &self.goals,
+            _ => &self.via,
         };
-        let is_stuck = |&end: &Position| matches!(router.snap(end, self.snap), Ok(None));
-        let closed = ends.iter().find(is_stuck).and_then(|end| Some((end, router.closed_by(end)?)));
-        let rules = router.rules();
+        let closed_by = ends.iter().find_map(|end| scene.router.closed_by(end));
         let is_vehicle = rules.body().is_some() || rules.turn_radius() > 0.0;
-        let advice = match (closed, rules.forbidden_neighbours()) {
-            (Some((end, cause)), _) if self.snap > 0.0 => {
-                format!(
-                    "{}, and no cell within snap={} is open",
-                    self.closed(role, end, cause),
-                    self.snap
-                )
-            }
-            (Some((end, cause)), _) => {
-                format!(
-                    "{}; snap= moves it to the nearest open cell",
-                    self.closed(role, end, cause)
-                )
-            }
-            _ if reason != Reason::Unreachable => String::new(),
-            (_, Some((from, to))) => format!(
-                "the rules forbid the turn of {:.2}° between the neighbouring headings {from} and {to}",
-                from.degrees_to(to)
-            ),
-            _ if is_vehicle && rules.reverse_cost().is_none() => {
-                "it may need to back up, which reverse_cost= allows".into()
-            }
-            _ => String::new(),
+        let advice = if closed_by.is_some() {
+            worded(adviser.on_closed_ends(reason, &starts, &goals, &via)).join("; ")
+        } else if reason != Reason::Unreachable {
+            String::new()
+        } else if rules.forbidden_neighbours().is_some() {
+            worded(adviser.on_neighbours()).join("; ")
+        } else if is_vehicle && rules.reverse_cost().is_none() {
+            // The command searches again to be sure, which a loop that replans should not pay for.
+            "it may need to back up, which reverse_cost= allows".into()
+        } else {
+            String::new()
         };
-        NoRoute::new_err((reason.to_string(), closed.map(|(_, cause)| cause.to_string()), advice))
+        Ok(NoRoute::new_err((reason.to_string(), closed_by.map(|cause| cause.to_string()), advice)))
     }
 
     /// Has a picture of the answer show these ends and waypoints.

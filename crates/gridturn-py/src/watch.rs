@@ -1,6 +1,8 @@
 //! Ctrl-C and progress callbacks, for work that runs without the interpreter.
 
 use std::ops::ControlFlow;
+use std::panic::resume_unwind;
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
@@ -118,4 +120,26 @@ pub fn watched<T: Send>(
     let watcher = Watcher::new(callback);
     let answer = watcher.run(py, || work(watcher.watch()))?.or_raise()?;
     watcher.finish(py).map(|()| answer)
+}
+
+/// Does work on a thread of its own, and stops waiting for it if a signal raises.
+///
+/// It is for work that no watch reaches, such as reading, which is spent in other people's decoders and
+/// in the system. The work changes nothing, so it may safely run to its end unheard.
+pub fn abandonable<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> PyResult<T> {
+    let (sender, mut receiver) = channel();
+    let worker = thread::Builder::new().spawn(move || drop(sender.send(work())))?;
+    loop {
+        let waiting = &mut receiver;
+        match py.detach(move || waiting.recv_timeout(INTERVAL)) {
+            Ok(result) => return Ok(result),
+            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+            Err(RecvTimeoutError::Disconnected) => {
+                return detached(py, || resume_unwind(worker.join().err().unwrap_or(Box::new(()))));
+            }
+        }
+    }
 }

@@ -29,7 +29,8 @@ impl Adviser<'_> {
         self.on_neighbours().into_iter().chain(self.on_reversing(starts, goals, via)).collect()
     }
 
-    fn on_neighbours(&self) -> Option<Note> {
+    /// That the rules forbid a turn between neighbouring headings. It takes no search.
+    pub fn on_neighbours(&self) -> Option<Note> {
         let rules = self.router.rules();
         let (from, to) = rules.forbidden_neighbours()?;
         let degrees = (from.degrees_to(to) * 100.0).round() / 100.0;
