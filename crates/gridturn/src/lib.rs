@@ -40,9 +40,11 @@ mod support;
 mod tests;
 
 pub use answers::{Action, Check, Corridor, Count, Field, Flow, Placement, Route, Violation};
+pub use answers::{Alternatives, FailedNet, LaidNet, Layout, Matrix, NetFailure};
 pub use map::{Cell, Grid, Heading, Link, Move, Pose, Position, Site};
 pub use model::Closed;
 pub use questions::query::{CountQuery, FieldQuery, Margin, Query};
+pub use questions::several::{AlternativesQuery, LayoutQuery, MatrixQuery, Net};
 pub use router::Router;
 pub use rules::{
     Body, Charge, Corners, EndTurns, GradeLimit, Lengths, Measure, Minimize, RuleInfo, Rules,

@@ -7,12 +7,13 @@ use crate::map::{Area, Bits, Cell, Heading, Shape};
 use crate::support::{Lease, Result};
 
 /// A toll is a number of the overlay's units, or [`Overlay::CLOSED`].
-#[expect(dead_code, reason = "no question sets tolls yet")]
 pub(crate) struct Overlay {
     shape: Shape,
     /// A toll of 1 costs `unit` parts of a tick, of which there are two to the power of `fine_bits`.
     unit: Ticks,
     pub fine_bits: u32,
+    /// Whether cost comes first even where the rules minimize turns. Otherwise no toll is worth a turn there.
+    pub by_cost: bool,
     /// For each cell, the toll for entering it or passing through it.
     cells: Vec<u32>,
     /// By heading, the toll for leaving each cell that way. Empty until there is one.
@@ -27,19 +28,17 @@ pub(crate) struct Overlay {
     lease: Lease,
 }
 
-#[expect(dead_code, reason = "no question sets tolls yet")]
 impl Overlay {
     pub const CLOSED: u32 = u32::MAX;
     /// A motion whose tolls come to more is closed too.
     pub const MOST: u32 = i32::MAX as u32;
 
-    /// An empty one, in which a toll of 1 costs about so many ticks, and `fine_bits` allow for less than one.
-    pub fn new(model: &Model, ticks: f64, mut lease: Lease) -> Result<Overlay> {
+    /// An empty one, in which a toll of 1 costs about `price`. That may be less than a tick.
+    pub fn new(model: &Model, price: f64, mut lease: Lease) -> Result<Overlay> {
         let (shape, reach) = (model.shape(), model.reach());
-        let fine_bits = (-ticks.log2()).ceil().clamp(0.0, 16.0) as u32;
-        let unit = ((ticks * f64::from(1 << fine_bits)).round() as Ticks).max(1);
+        let fine_bits = (0..16).find(|&bits| parts(model, price, bits) >= 1.0).unwrap_or(16);
         lease.take::<u8>(shape.height() * shape.cols / 4)?;
-        Ok(Overlay {
+        let mut overlay = Overlay {
             cells: lease.zeroed(shape.height() * shape.cols)?,
             steps: Default::default(),
             no_turn: Bits::empty(shape)?,
@@ -48,10 +47,23 @@ impl Overlay {
             fine_bits,
             dearest: 0,
             shape,
-            unit,
+            unit: 1,
+            by_cost: true,
             reach,
             lease,
-        })
+        };
+        overlay.set_price(model, price);
+        Ok(overlay)
+    }
+
+    /// Sets what a toll of 1 costs, to no finer a part of a tick than the first price needed.
+    pub fn set_price(&mut self, model: &Model, price: f64) {
+        self.unit = (parts(model, price, self.fine_bits).round() as Ticks).max(1);
+    }
+
+    /// The toll that is worth a price.
+    pub fn worth(&self, model: &Model, price: f64) -> f64 {
+        parts(model, price, self.fine_bits) / self.unit as f64
     }
 
     /// Sets the toll for entering a cell or, with a heading, for leaving it that way.
@@ -64,15 +76,9 @@ impl Overlay {
         if tolls.is_empty() {
             *tolls = self.lease.zeroed(len)?;
         }
-        tolls[at] = toll;
+        let is_first = std::mem::replace(&mut tolls[at], toll) == 0;
         self.dearest = self.dearest.max(if toll > Overlay::MOST { 0 } else { toll });
-        self.touch(cell)
-    }
-
-    pub fn set_no_turn(&mut self, cell: Cell, forbidden: bool) -> Result<()> {
-        self.no_turn.edit()?.set(cell, forbidden);
-        self.forbids_turns |= forbidden;
-        self.touch(cell)
+        if is_first { self.touch(cell) } else { Ok(()) }
     }
 
     fn touch(&mut self, cell: Cell) -> Result<()> {
@@ -137,4 +143,10 @@ impl Overlay {
                 .saturating_mul(pricing.finest_tick(self.fine_bits))
         }
     }
+}
+
+/// A price in parts of a tick, of which there are two to the power of `fine_bits`.
+fn parts(model: &Model, price: f64, fine_bits: u32) -> f64 {
+    let (cost, ticks) = model.pricing.tick();
+    price * ticks / cost * f64::from(1 << fine_bits)
 }

@@ -1,5 +1,6 @@
 //! The questions that a router answers, one to a file, and what they share.
 
+mod alternatives;
 mod audit;
 mod bill;
 mod check;
@@ -8,7 +9,10 @@ mod corridor;
 mod count;
 mod field;
 mod journey;
+mod layout;
+mod matrix;
 pub(crate) mod query;
 mod reading;
 mod route;
+pub(crate) mod several;
 mod strategy;

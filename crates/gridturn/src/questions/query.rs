@@ -17,7 +17,7 @@ pub(crate) struct Ends {
     pub heading: Option<Heading>,
 }
 
-/// The setters that [`Query`] and [`CountQuery`] share.
+/// The setters that the queries with starts and goals share.
 macro_rules! end_options {
     () => {
         /// Gives this heading to each start that has none, such as a marker.
@@ -39,6 +39,7 @@ macro_rules! end_options {
         }
     };
 }
+pub(super) use end_options;
 
 /// The ends and waypoints of a route, for `route`, `routes`, `corridor` and `check`.
 ///

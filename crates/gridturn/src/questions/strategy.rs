@@ -29,7 +29,10 @@ pub(super) struct Searched<'a, T: Lane> {
 impl Router {
     /// The plan for the best route of a task.
     pub(super) fn route_plan(&self, task: &Task<'_>) -> Plan {
-        let (model, minimize) = (&self.model, self.rules().minimize);
+        let (model, mut minimize) = (&self.model, self.rules().minimize);
+        if minimize == Minimize::Turns && task.overlay.is_some_and(|overlay| overlay.by_cost) {
+            minimize = Minimize::CostThenTurns;
+        }
         // Where steps can be free, the fewest decide among equal routes.
         let steps = model.pricing.has_free_steps();
         let is_ranked = steps || minimize != Minimize::Cost;

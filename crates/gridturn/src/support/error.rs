@@ -31,6 +31,8 @@ pub enum Error {
         rule: Option<&'static str>,
         /// The line of a rules file, counted from 1.
         line: Option<usize>,
+        /// The net at fault in a layout, by its place among the query's nets.
+        net: Option<usize>,
     },
     /// A count or a sample of routes, where there are infinitely many.
     #[error("infinitely many routes: {}", if *.cheapest {
@@ -87,13 +89,21 @@ impl Error {
         }
     }
 
+    /// The net at fault in a layout, by its place among the query's nets, from 0.
+    pub fn net(&self) -> Option<usize> {
+        match self {
+            Error::Input { net, .. } => *net,
+            _ => None,
+        }
+    }
+
     /// The text of the error without its line and rule, for a caller that names those in its own way.
     pub fn problem(&self) -> String {
         self.to_string().split_off(prefix(self.line(), self.rule()).len())
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Error {
-        Error::Input { message: message.into(), rule: None, line: None }
+        Error::Input { message: message.into(), rule: None, line: None, net: None }
     }
 
     pub(crate) fn limit(message: impl Into<String>) -> Error {
@@ -104,12 +114,17 @@ impl Error {
         self.placed(self.line(), Some(rule))
     }
 
+    pub(crate) fn in_net(self, index: usize, name: &str) -> Error {
+        let Error::Input { message, rule, line, .. } = self else { return self };
+        Error::Input { message: format!("net {name:?}: {message}"), rule, line, net: Some(index) }
+    }
+
     pub(crate) fn at_line(self, line: usize) -> Error {
         self.placed(Some(line), self.rule())
     }
 
     fn placed(&self, line: Option<usize>, rule: Option<&'static str>) -> Error {
-        Error::Input { message: prefix(line, rule) + &self.problem(), rule, line }
+        Error::Input { message: prefix(line, rule) + &self.problem(), rule, line, net: self.net() }
     }
 }
 
