@@ -273,7 +273,7 @@ impl Grid {
 
     /// Whether the grid has any fence.
     pub fn has_fences(&self) -> bool {
-        self.fences.iter().flatten().any(|cells| !cells.is_empty())
+        self.fences.iter().any(Option::is_some)
     }
 
     /// Whether the cell has a fence on this side.
@@ -429,6 +429,7 @@ impl Grid {
             let mut fences = fences.edit()?;
             cells.for_each(|cell| fences.set(cell.shifted(at), fenced));
         }
+        self.fences[kind].take_if(|fences| !fenced && fences.is_empty());
         Ok(())
     }
 

@@ -104,7 +104,7 @@ impl Obstacle {
     pub(super) fn all_on(grid: &Grid, rules: &Rules) -> Vec<Obstacle> {
         let all = [
             (Obstacle::OneWay, !grid.flows.is_empty()),
-            (Obstacle::Fence, grid.fences.iter().any(Option::is_some)),
+            (Obstacle::Fence, grid.has_fences()),
             (Obstacle::HeadingWeights, !grid.heading_weights.is_empty()),
             (Obstacle::MaxGrade, rules.max_grade.is_some()),
             (Obstacle::SlopeCost, rules.slope_cost.is_some()),

@@ -6,11 +6,10 @@
 
 use fearless_simd::Simd;
 
-use super::kernel::gather;
 use super::passes::Feeds;
 use super::trace::earlier;
 use super::{Place, Search, Task};
-use crate::lanes::{Lane, Row, Rows, dispatch};
+use crate::lanes::{Lane, Plane, Row, Rows, dispatch};
 use crate::map::{Cell, Heading, Pose};
 use crate::model::Gates;
 use crate::support::{Meter, Result};
@@ -66,16 +65,18 @@ impl<T: Lane> Search<T> {
             feeds.iter().map(|_| Ok(Ring { costs: lease.filled(16 * width, T::INF)?, width }));
         let mut rings = Rings { rings: rings.collect::<Result<_>>()?, feeds };
         let mut hops = lease.filled(shape.cols, 0)?;
+        // The rings hold only what the planes do.
+        rings.feeds.iter_mut().for_each(|feeds| feeds.loose.clear());
         for band in 0..=shape.tiles().0 {
             meter.spend(rings.rings.len() * width)?;
-            dispatch!(self.level, simd => self.fill_rings(simd, task, band, &mut rings))?;
+            dispatch!(self.level, simd in T => self.fill_rings(simd, task, band, &mut rings))?;
             // A step reaches two rows, so the last two of this band are not complete.
             for row in (8 * band).saturating_sub(2)..(8 * band + 6).min(shape.height()) {
                 for (at, &heading) in
                     headings.iter().enumerate().filter(|_| row % shape.pitch < shape.rows)
                 {
                     let next = &mut next[shape.number(Cell::new(row, 0)) * headings.len() + at..];
-                    dispatch!(self.level, _ => self.read_flow_row(task, &rings, (row, at, heading), &mut hops));
+                    dispatch!(self.level, _ in T => self.read_flow_row(task, &rings, (row, at, heading), &mut hops));
                     for (next, &hop) in next.iter_mut().step_by(headings.len()).zip(&hops) {
                         *next = hop;
                     }
@@ -113,7 +114,7 @@ impl<T: Lane> Search<T> {
         let (shape, none, program) =
             (task.model.shape(), [T::Row::all(simd, T::INF); 8], &*self.program);
         for corner in (0..shape.cols).step_by(8).map(|col| Cell::new(8 * band, col)) {
-            let mut prepared = None;
+            let (mut prepared, mut fed) = (None, Plane::filled(T::INF));
             for (index, (feeds, ring)) in feeds.iter().zip(&mut *rings).enumerate() {
                 let transition = program.table.transitions.get(index);
                 let offset = transition.map_or((0, 0), |transition| transition.offset);
@@ -130,12 +131,8 @@ impl<T: Lane> Search<T> {
                                 .1
                         }
                     };
-                    rows = gather(
-                        simd,
-                        feeds,
-                        self.store.planes.get(slot),
-                        &self.ground.patch(task, ready).gates,
-                    );
+                    self.gather(simd, feeds, slot, &self.ground.patch(task, ready).gates, &mut fed);
+                    rows = fed.load(simd, false);
                     if let Some(transition) = transition {
                         rows = self
                             .ground

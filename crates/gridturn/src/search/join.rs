@@ -37,7 +37,7 @@ impl<T: Lane> Search<T> {
             let slot = self.store.slot(place);
             meter.spend(4 * feeds.len())?;
             let gates = TileGates::of(task, place.corner(), &mut masks);
-            let sums = dispatch!(self.level, simd => self.join(simd, &feeds, slot, (behind, its_slot), &gates));
+            let sums = dispatch!(self.level, simd in T => self.join(simd, &feeds, slot, (behind, its_slot), &gates));
             for (bit, &cost) in
                 sums.0.as_flattened().iter().enumerate().filter(|(_, cost)| **cost <= limit)
             {
@@ -68,15 +68,15 @@ impl<T: Lane> Search<T> {
     ) -> Plane<T> {
         // The least sums so far of the upright states, and of the sideways ones.
         let inf = T::Row::all(simd, T::INF);
-        let mut least = [[inf; 8]; 2];
+        let (mut least, mut before) = ([[inf; 8]; 2], Plane::filled(T::INF));
         for (state, feeds) in behind.store.states_in(its_slot).zip(feeds) {
             let plane = behind.store.planes.get(its_slot).get(state);
             let Some(after) = plane.or_else(|| Some(&behind.store.loose(its_slot, state)?.costs))
             else {
                 continue;
             };
-            let (before, after) =
-                (self.store.gather(simd, feeds, slot, gates), after.load(simd, false));
+            self.gather(simd, feeds, slot, gates, &mut before);
+            let (before, after) = (before.load(simd, false), after.load(simd, false));
             for (row, least) in least[usize::from(feeds.sideways)].iter_mut().enumerate() {
                 *least = least.lesser(before[row].lesser(inf) + after[row]);
             }

@@ -6,11 +6,11 @@
 use fearless_simd::Simd;
 
 use super::ground::Ready;
-use super::kernel::{gather, turned};
-use super::passes::Feed;
+use super::passes::Feeds;
 use super::{Graph, Node, Place, Search, Task};
 use crate::lanes::{Lane, Plane, Row};
 use crate::map::bits::ones;
+use crate::model::Edge;
 use crate::support::Result;
 
 /// Fewer new cells in a loose plane than this are quicker taken one by one.
@@ -52,11 +52,9 @@ impl<T: Lane> Search<T> {
                 let edge = self.program.table.out[state][at];
                 let sideways =
                     self.ground.course(self.program.table.transitions[edge.index].motion).sideways;
-                let (gates, mut fed) = (self.ground.patch(task, ready).gates, costs);
-                simd.vectorize(
-                    #[inline(always)]
-                    || fed.store(turned(simd, &Feed::new(edge), &costs, &gates, false), sideways),
-                );
+                let (from, mut fed) = (Edge { index: state, ..edge }, costs);
+                let feeds = Feeds::new([&from], &self.store.sideways, sideways);
+                self.gather(simd, &feeds, slot, &self.ground.patch(task, ready).gates, &mut fed);
                 self.carry(simd, task, ready, edge.index, &fed)?;
             }
         }
@@ -76,11 +74,13 @@ impl<T: Lane> Search<T> {
         for at in 0..self.program.passes.leaps.len() {
             let leap = &self.program.passes.leaps[at];
             if ran >> leap.bit & 1 == 1 {
-                let (gates, planes) =
-                    (self.ground.patch(task, ready).gates, self.store.planes.get(slot));
-                let fed = simd.vectorize(
-                    #[inline(always)]
-                    || Plane::of::<S>(gather(simd, &leap.feeds, planes, &gates)),
+                let mut fed = Plane::filled(T::INF);
+                self.gather(
+                    simd,
+                    &leap.feeds,
+                    slot,
+                    &self.ground.patch(task, ready).gates,
+                    &mut fed,
                 );
                 self.carry(simd, task, ready, leap.transition, &fed)?;
             }

@@ -5,40 +5,47 @@ use fearless_simd::Simd;
 use super::ground::TileGates;
 use super::kernel::{gather, take_least, turned};
 use super::passes::Feeds;
-use super::store::{Place, Store};
+use super::store::Place;
 use super::{Search, Slots, Task};
 use crate::lanes::{Lane, Plane, Row, Rows, dispatch};
 use crate::map::{Cell, Heading};
 use crate::support::{Meter, Result};
 
-impl<T: Lane> Store<T> {
-    /// [`gather`] in the tile at a slot, its loose states included.
-    #[inline(always)]
+impl<T: Lane> Search<T> {
+    /// [`gather`] in the tile at a slot, its loose states included. All that reads a search shares this one copy of it.
+    #[inline(never)]
     pub(super) fn gather<S: Simd>(
         &self,
         simd: S,
         feeds: &Feeds<T>,
         slot: usize,
         gates: &TileGates<'_>,
-    ) -> Rows<S, T> {
-        let mut rows = gather(simd, feeds, self.planes.get(slot), gates);
-        if self.tiles[slot].has_loose() {
-            let mut least = [T::Row::all(simd, T::INF); 8];
-            for feed in &feeds.loose {
-                if let Some(loose) = self.loose(slot, feed.state) {
-                    take_least::<S, T>(&mut least, turned(simd, feed, &loose.costs, gates, false));
+        into: &mut Plane<T>,
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut rows = gather(simd, feeds, self.store.planes.get(slot), gates);
+                if self.store.tiles[slot].has_loose() {
+                    let mut least = [T::Row::all(simd, T::INF); 8];
+                    for feed in &feeds.loose {
+                        if let Some(loose) = self.store.loose(slot, feed.state) {
+                            take_least::<S, T>(
+                                &mut least,
+                                turned(simd, feed, &loose.costs, gates, false),
+                            );
+                        }
+                    }
+                    take_least::<S, T>(
+                        &mut rows,
+                        if feeds.sideways { T::Row::transposed(least) } else { least },
+                    );
                 }
-            }
-            take_least::<S, T>(
-                &mut rows,
-                if feeds.sideways { T::Row::transposed(least) } else { least },
-            );
-        }
-        rows
+                into.store(rows, false);
+            },
+        );
     }
-}
 
-impl<T: Lane> Search<T> {
     /// Stores the costs of ending in each cell with each of `headings`, the headings varying fastest.
     pub fn read_costs(
         &self,
@@ -61,7 +68,7 @@ impl<T: Lane> Search<T> {
         for (layer, top) in (0..shape.layers)
             .flat_map(|layer| (0..shape.rows).step_by(8).map(move |top| (layer, top)))
         {
-            dispatch!(self.level, simd => self.read_band(simd, task, &feeds, layer * shape.pitch + top, &mut columns, &mut band));
+            dispatch!(self.level, simd in T => self.read_band(simd, task, &feeds, layer * shape.pitch + top, &mut columns, &mut band));
             for (row, costs) in (top..shape.rows).zip(band.chunks(width)) {
                 meter.spend(width)?;
                 let first = (layer * shape.rows + row) * shape.cols * depth;
@@ -88,6 +95,7 @@ impl<T: Lane> Search<T> {
         band: &mut [[T; 8]],
     ) {
         let (depth, width, mut masks) = (feeds.len(), band.len() / 8, Vec::new());
+        let mut costs = Plane::filled(T::INF);
         let is_large =
             self.store.places().len() * self.program.table.planes * size_of::<Plane<T>>() > 4 << 20;
         for left in 0..width / depth {
@@ -110,7 +118,8 @@ impl<T: Lane> Search<T> {
                     1 => (&mut *band, (0, width)),
                     _ => (bytemuck::cast_slice_mut(columns), (heading, depth)),
                 };
-                put::<S, T>(lines, place, self.store.gather(simd, feeds, slot, &gates));
+                self.gather(simd, feeds, slot, &gates, &mut costs);
+                put::<S, T>(lines, place, costs.load(simd, false));
             }
             for (part, columns) in columns.iter().enumerate().filter(|_| depth > 1) {
                 put::<S, T>(band, (part, width), columns.load(simd, true));
@@ -130,7 +139,8 @@ impl<T: Lane> Search<T> {
             (1..).zip(self.store.places()).filter(|(_, place)| place.leg as usize == task.via.len())
         {
             let gates = TileGates::of(task, place.corner(), &mut masks);
-            let costs = dispatch!(self.level, simd => Plane::of::<_>(self.store.gather(simd, &feeds, slot, &gates)));
+            let mut costs = Plane::filled(T::INF);
+            dispatch!(self.level, simd in T => self.gather(simd, &feeds, slot, &gates, &mut costs));
             let costs: &[T] = costs.0.as_flattened();
             take(
                 place,
@@ -152,7 +162,7 @@ impl<T: Lane> Search<T> {
             .skip(self.program.table.planes)
             .filter_map(|state| self.store.loose(slot, state));
         let planes = self.store.planes.get(slot).iter().chain(loose.map(|loose| &loose.costs));
-        Some(dispatch!(self.level, simd => extremes(simd, planes)))
+        Some(dispatch!(self.level, simd in T => extremes(simd, planes)))
     }
 }
 

@@ -83,7 +83,7 @@ impl<T: Lane> Search<T> {
         visits: u64,
         meter: &mut Meter<'_>,
     ) -> Attempt<bool> {
-        dispatch!(self.level, simd => self.sweep_with(simd, task, visits, meter))
+        dispatch!(self.level, simd in T => self.sweep_with(simd, task, visits, meter))
     }
 
     #[inline(always)]

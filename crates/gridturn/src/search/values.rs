@@ -43,7 +43,7 @@ macro_rules! field_values {
                     Slots::Labels(values, bits) => {
                         let mask = T::clamped((1 << *bits) - 1);
                         let label = |cost: T| ((cost & mask).ticks() as u32, true);
-                        dispatch!(Level::fastest(), _ => store_all(costs, limit, &mut values[at..], label));
+                        dispatch!(Level::fastest(), _ in T => store_all(costs, limit, &mut values[at..], label));
                         Ok(())
                     }
                 }
@@ -112,7 +112,7 @@ fn store<T: Lane, V: FieldValue>(
 ) -> Result<()> {
     let (amount, parts) = pricing.tick();
     let real = |ticks: T| V::from_cost(ticks.real() * amount / parts);
-    let all_fit = dispatch!(Level::fastest(), _ => match V::MOST_WHOLE {
+    let all_fit = dispatch!(Level::fastest(), _ in T => match V::MOST_WHOLE {
         // Whole ticks need no floats, and a divisor of 1 no divisions.
         Some(most) if parts == 1.0 && amount == amount as u32 as f64 => {
             let (most, tick) = (T::clamped(most as Ticks / amount as Ticks), amount as u64);

@@ -36,7 +36,8 @@ impl Watch {
         |done| self.report(done, None)
     }
 
-    pub(crate) fn report(&self, done: u64, total: Option<u64>) -> Result<()> {
+    /// Tells the callback how far some work of your own has come. It fails if that asks to stop.
+    pub fn report(&self, done: u64, total: Option<u64>) -> Result<()> {
         match self.0.as_ref().map(|callback| callback(Progress { done, total })) {
             Some(ControlFlow::Break(())) => Err(Error::Cancelled),
             _ => Ok(()),

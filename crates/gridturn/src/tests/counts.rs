@@ -140,16 +140,12 @@ fn one_way_counts_agree_with_a_plain_recurrence_at_every_modulus_and_instruction
         [1, 2, 20_170_805, (1 << 31) - 1, 1 << 31, (1 << 31) + 1, (1 << 63) - 25, 1 << 63];
     for_seeds(260, 0.3, |random| {
         // Sides cross the 8 lanes, the 32 and 64 bits of a mask, the 64 and 256 rows of a band, and the 1024 cells read at once.
-        let mut world = loop {
-            let world = World::random(
-                random,
-                &[1, 4, 7, 8, 9, 17, 33, 33, 64, 65, 70, 130, 256, 257, 258, 520, 1030],
-                1,
-            );
-            if world.rows * world.cols <= 5000 && world.body.is_none() && world.radius == 0.0 {
-                break world;
-            }
-        };
+        const SIDES: [i32; 17] =
+            [1, 4, 7, 8, 9, 17, 33, 33, 64, 65, 70, 130, 256, 257, 258, 520, 1030];
+        let mut sizes = std::iter::repeat_with(|| (pick(random, &SIDES), pick(random, &SIDES)));
+        let size = sizes.find(|(rows, cols)| rows * cols <= 5000).unwrap();
+        let mut world = World::sized(random, size, 1);
+        (world.body, world.radius) = (None, 0.0);
         world.walls.iter_mut().for_each(|wall| *wall &= random.random_bool(0.1));
         world.flows.iter_mut().for_each(|(_, mask)| {
             mask.iter_mut().for_each(|flow| *flow &= random.random_bool(0.2))

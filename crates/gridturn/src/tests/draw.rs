@@ -33,10 +33,13 @@ impl World {
     /// A mix of all the rules, on a map whose sides are among `sides`, with the first `kinds` of weights.
     /// Unless that is all kinds, every tie is promised.
     pub fn random(random: &mut StdRng, sides: &[i32], kinds: usize) -> World {
-        let (layers, rows, cols) =
-            (pick(random, &[1, 1, 1, 1, 1, 2, 3]), pick(random, sides), pick(random, sides));
-        let mut world =
-            World::plain(random, (if rows * cols > 500 { 1 } else { layers }, rows, cols), kinds);
+        let (rows, cols) = (pick(random, sides), pick(random, sides));
+        World::sized(random, (rows, cols), kinds)
+    }
+
+    pub fn sized(random: &mut StdRng, (rows, cols): (i32, i32), kinds: usize) -> World {
+        let layers = if rows * cols > 500 { 1 } else { pick(random, &[1, 1, 1, 1, 1, 2, 3]) };
+        let mut world = World::plain(random, (layers, rows, cols), kinds);
         if random.random_bool(0.7) {
             world.add_steps(random, kinds);
             world.add_ground(random, kinds == ALL_WEIGHTS);
@@ -51,7 +54,13 @@ impl World {
             world.ways.extend(pick(random, &[&[UP, DOWN][..], &[UP, DOWN], &[UP, DOWN], &[UP]]));
         }
         if world.radius == 0.0 && random.random_bool(if world.layers > 1 { 0.6 } else { 0.15 }) {
-            (0..pick(random, &[1, 3, 8])).for_each(|_| drop(world.add_link(random)));
+            for _ in 0..pick(random, &[1, 3, 8]) {
+                world.add_link(random);
+            }
+        }
+        // The reference is slow where a large map has many states.
+        if world.walls.len() * world.ways.len() > 10_000 {
+            (world.max_run, world.min_end_run, world.radius) = (None, None, world.radius.min(2.0));
         }
         world.settle();
         world

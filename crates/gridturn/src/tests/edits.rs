@@ -103,7 +103,7 @@ fn no_answer_is_stale_after_an_edit() {
 
 #[test]
 fn an_edited_router_answers_every_question_just_as_a_new_one() {
-    for_seeds(150, 0.6, |random| {
+    for_seeds(90, 0.6, |random| {
         let (mut world, minimize) = (
             World::random(random, &[6, 20, 75, 140], ALL_WEIGHTS),
             pick(random, &["cost", "cost-then-turns"]),

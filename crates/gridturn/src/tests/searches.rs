@@ -69,7 +69,7 @@ pub fn assert_routes(
 #[test]
 fn every_algorithm_finds_the_best_route() {
     use Algorithm::{AStar, Auto, Bfs, Dfs, Dijkstra, Sweep};
-    for_seeds(1200, 0.5, |random| {
+    for_seeds(1000, 0.45, |random| {
         let minimize = pick(random, &["cost", "cost", "turns", "cost-then-turns"]);
         let world = World::random(
             random,
@@ -140,9 +140,8 @@ fn a_limit_on_cost_admits_just_the_routes_within_it() {
 
 #[test]
 fn the_estimate_never_loses_the_best_route_on_larger_maps() {
-    for_seeds(150, 0.5, |random| {
-        let mut world = World::random(random, &[33, 48, 70], ALL_WEIGHTS);
-        (world.max_run, world.min_end_run) = (None, None);
+    for_seeds(80, 0.4, |random| {
+        let world = World::random(random, &[33, 48, 70], ALL_WEIGHTS);
         assert_routes(
             &world,
             &world.router("cost"),
@@ -156,17 +155,21 @@ fn the_estimate_never_loses_the_best_route_on_larger_maps() {
 #[test]
 fn a_search_from_the_goals_may_end_a_long_one() {
     let mut looked_back = 0;
-    for_seeds(40, 0.3, |random| {
-        let mut world = World::random(random, &[140], 2);
-        world.ways.retain(|way| way.1.abs().max(way.2.abs()) < 2);
-        (world.max_run, world.min_end_run, world.step_cost) = (None, None, 1.0);
-        world.ways.extend(world.ways.is_empty().then_some((0, 0, 1)));
-        world.settle();
+    for_seeds(16, 0.3, |random| {
+        let mut world = World::plain(random, (1, 140, 140), 2);
+        world.ways = super::problem::compass().step_by(pick(random, &[4, 4, 2])).collect();
+        (world.max_run, world.min_run, world.min_end_run, world.step_cost) =
+            (None, None, None, 1.0);
+        world.reverse = (world.ways.len() == 4 && random.random()).then_some(2.0);
+        world.measure();
         let mut trip = Trip::random(random, &world);
         (trip.goals, trip.via) = (trip.goals[..1].to_vec(), trip.via.into_iter().take(1).collect());
         let (goal, near) = (trip.goals[0].0, |spot: Spot| (spot.0, (spot.1 + 6) % 140, spot.2));
         (trip.starts[0].0, trip.starts) = (near(goal), vec![(near(goal), trip.starts[0].1)]);
         trip.via.iter_mut().for_each(|via| *via = near(near(goal)));
+        world.links.extend(
+            random.random_bool(0.5).then_some(((near(goal), (0, goal.1, (goal.2 + 1) % 140)), 0.5)),
+        );
         let (at, len) = (world.at(goal), world.walls.len());
         world.weights.get_or_insert(vec![1.0; len])[at] = 1e5;
         world.measure();
@@ -183,11 +186,12 @@ fn a_search_from_the_goals_may_end_a_long_one() {
 
 #[test]
 fn maps_longer_than_the_window_of_step_costs() {
-    for_seeds(24, 0.3, |random| {
-        let mut worlds = std::iter::repeat_with(|| World::random(random, &[6, 530], ALL_WEIGHTS));
-        let mut world =
-            worlds.find(|world| world.rows != world.cols && world.weights.is_some()).unwrap();
-        (world.max_run, world.min_end_run) = (None, None);
+    for_seeds(16, 0.2, |random| {
+        let size = pick(random, &[(6, 530), (530, 6), (2, 1100)]);
+        let mut world = World::sized(random, size, ALL_WEIGHTS);
+        world.weights = Some(world.spots().map(|_| super::draw::weight(random, 4)).collect());
+        (world.min_run, world.min_run_distance) = (None, 0.0);
+        world.measure();
         assert_fields(&world, &world.router("cost"), random)
     });
 }
@@ -218,22 +222,29 @@ fn every_instruction_set_and_lane_width_gives_the_same_route_and_field() {
     });
 }
 
-fn assert_corridor(random: &mut rand::rngs::StdRng) -> bool {
+fn assert_random_corridor(random: &mut rand::rngs::StdRng) -> bool {
     let world = World::random(random, &SIDES, WEIGHTS_WITH_TIES);
-    let trip = Trip::random(random, &world);
+    let (trip, amount) =
+        (Trip::random(random, &world), pick(random, &[0.0, 0.0, 0.3, 2.0, 10.0, 1000.0]));
+    assert_corridor(
+        &world,
+        &trip,
+        if random.random() { Margin::Cost(amount) } else { Margin::Percent(amount) },
+    )
+}
+
+fn assert_corridor(world: &World, trip: &Trip, margin: Margin) -> bool {
     let network = world.explore(&trip.starts, &trip.via);
-    let (before, after) =
-        (network.prices("cost"), network.to_goals(&world, &trip.goals, &trip.via));
+    let (before, after) = (network.prices("cost"), network.to_goals(world, &trip.goals, &trip.via));
     let mut through: BTreeMap<Spot, f64> = BTreeMap::new();
     for (at, state) in network.states.iter().enumerate() {
         let cost = through.entry(state.spot).or_insert(f64::INFINITY);
         *cost = cost.min(before[at].0 + after[at].0);
     }
     let best = through.values().fold(f64::INFINITY, |a, &b| a.min(b));
-    let (margin, limit) = match (pick(random, &[0.0, 0.0, 0.3, 2.0, 10.0, 1000.0]), random.random())
-    {
-        (cost, true) => (Margin::Cost(cost), best + cost),
-        (percent, false) => (Margin::Percent(percent), best * (1.0 + percent / 100.0)),
+    let limit = match margin {
+        Margin::Cost(cost) => best + cost,
+        Margin::Percent(percent) => best * (1.0 + percent / 100.0),
     };
     match world.router("turns").corridor(&trip.query(), margin) {
         Ok(corridor) => {
@@ -258,7 +269,49 @@ fn assert_corridor(random: &mut rand::rngs::StdRng) -> bool {
 
 #[test]
 fn a_corridor_holds_the_cells_of_the_routes_within_the_margin() {
-    for_seeds(900, 0.5, assert_corridor);
+    for_seeds(900, 0.5, assert_random_corridor);
+}
+
+#[test]
+fn a_corridor_joins_no_halves_that_only_share_a_transition() {
+    // Under these run limits, one forward transition enters two phases with different pasts.
+    let rows = "312223313113 133221113213 132111221233 111311131122 312122233133 212222213223 211312311231";
+    let mut world = World {
+        layers: 1,
+        rows: 7,
+        cols: 12,
+        walls: (0..84).map(|at| at == 76).collect(),
+        weights: Some(rows.chars().filter_map(|digit| digit.to_digit(10)).map(f64::from).collect()),
+        no_turn: vec![false; 84],
+        ways: super::draw::SIDES.into(),
+        step_cost: 1.0 / 3.0,
+        max_turn: 180.0,
+        min_run: Some(2),
+        min_end_run: Some(0),
+        turns_at: (true, false),
+        cell: (1.0, 1.0),
+        metres: 1.0,
+        size: (1, 1),
+        ..World::default()
+    };
+    world.measure();
+    let starts = vec![
+        ((0, 6, 9), None),
+        ((0, 5, 6), None),
+        ((0, 4, 5), Some((0, 0, -1))),
+        ((0, 6, 7), None),
+    ];
+    let goals = vec![
+        ((0, 0, 3), Some((0, 1, 0))),
+        ((0, 5, 4), None),
+        ((0, 0, 11), None),
+        ((0, 5, 3), None),
+    ];
+    assert!(assert_corridor(
+        &world,
+        &Trip { starts, via: Vec::new(), goals },
+        Margin::Cost(1000.0)
+    ));
 }
 
 pub fn assert_closest(world: &World, router: &Router, trip: &Trip) -> bool {

@@ -1,5 +1,7 @@
 //! The library as a program outside it sees it.
 
+mod additions;
+mod growth;
 mod limits;
 mod numbers;
 mod rules;
