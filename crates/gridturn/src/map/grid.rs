@@ -156,6 +156,17 @@ impl Grid {
         Ok(self)
     }
 
+    /// Makes cells open, and neither no-turn nor one-way, wherever `mask` is true. Their weights stay.
+    pub fn with_plain(mut self, mask: &[bool]) -> Result<Grid> {
+        self.shape.check_len("mask", mask.len())?;
+        self.open.set_all(self.shape, mask, true)?;
+        for cells in self.no_turn.iter_mut().chain(self.flows.iter_mut().map(|(_, cells)| cells)) {
+            cells.set_all(self.shape, mask, false)?;
+        }
+        self.drop_empty_sets();
+        Ok(self)
+    }
+
     /// Adds a fence on one side (`E`, `S`, `W` or `N`) of each cell where `mask` is true. A fence is a
     /// thin wall between two cells, closed both ways, so one along the map's edge is left out.
     pub fn with_fences(mut self, side: Heading, mask: &[bool]) -> Result<Grid> {
@@ -368,6 +379,20 @@ impl Grid {
         self.scale.length(heading, self.scale.sides_at(middle))
     }
 
+    /// About the bytes that its cells, links and markers take.
+    pub fn memory(&self) -> u64 {
+        let sets = 1
+            + self.no_turn.iter().count()
+            + self.flows.len()
+            + self.fences.iter().flatten().count()
+            + self.heading_weights.len();
+        let numbers = self.weights.iter().chain(&self.heights).count() + self.heading_weights.len();
+        let row = sets * (self.cols().div_ceil(64) + 2) * 8 + numbers * self.cols() * 8;
+        let markers = self.starts.cells.len() + self.goals.cells.len();
+        row as u64 * self.shape.height() as u64
+            + (self.links.bytes() + markers * size_of::<Site>()) as u64
+    }
+
     /// The cells marked as starts.
     pub fn starts(&self) -> &[Cell] {
         &self.starts.cells
@@ -431,6 +456,14 @@ impl Grid {
         }
         self.fences[kind].take_if(|fences| !fenced && fences.is_empty());
         Ok(())
+    }
+
+    pub(super) fn drop_empty_sets(&mut self) {
+        self.flows.retain(|(_, cells)| !cells.is_empty());
+        self.fences
+            .iter_mut()
+            .chain([&mut self.no_turn])
+            .for_each(|cells| drop(cells.take_if(|cells| cells.is_empty())));
     }
 
     /// The weights for editing, made on first use.

@@ -63,11 +63,7 @@ impl Grid {
         }
         let mut flat = Grid { scale: self.scale, ..Grid::new(self.rows(), self.cols())? };
         flat.copy_layer(0, self, layer)?;
-        flat.flows.retain(|(_, cells)| !cells.is_empty());
-        flat.fences
-            .iter_mut()
-            .chain([&mut flat.no_turn])
-            .for_each(|cells| drop(cells.take_if(|cells| cells.is_empty())));
+        flat.drop_empty_sets();
         let lowered = |site: Site| (site.layer == layer).then_some(Site { layer: 0, ..site });
         flat.with_links(self.moved_links(lowered))?.with_marked_sites(
             self.start_sites().filter_map(lowered),

@@ -88,6 +88,11 @@ impl Links {
         self.0[0].is_empty()
     }
 
+    /// A tree's nodes are at least half full.
+    pub fn bytes(&self) -> usize {
+        4 * self.0[0].len() * size_of::<(Key, f64)>()
+    }
+
     pub fn cost(&self, from: Cell, to: Cell) -> Option<f64> {
         self.0[0].get(&key(from, to)).copied()
     }
