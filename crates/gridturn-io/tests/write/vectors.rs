@@ -121,7 +121,8 @@ fn ends_come_from_tables_and_points() {
     let map = utm_map(2, 3);
     let ends = |text: &str, coordinates| {
         let file = read_ends(text.as_bytes(), "sites", &map, coordinates);
-        file.map(|file| file.ends().to_vec()).map_err(|error| error.to_string())
+        file.map(|file| file.positions().iter().map(|end| end.pose()).collect::<Vec<_>>())
+            .map_err(|error| error.to_string())
     };
     let points = json!({"type": "FeatureCollection", "features": [
         {"type": "Feature", "properties": {"Heading": "E"},

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridturn::{Pose, Position, Site};
+use gridturn::{Position, Site};
 
 use super::csv::{Columns, has_header};
 use super::geojson::{Figure, Vectors, is_geojson};
@@ -42,11 +42,6 @@ impl EndFile {
     /// The same, with no copy made.
     pub fn into_positions(self) -> Vec<Position> {
         self.ends
-    }
-
-    /// The same without their layers.
-    pub fn ends(&self) -> Vec<Pose> {
-        self.ends.iter().map(|end| end.pose()).collect()
     }
 
     /// What the user should be told, such as the lines that were skipped.

@@ -78,12 +78,15 @@ impl Positions<'_> {
 
     /// One note for all the angles of a file, which may hold millions.
     fn note_angles(self, text: &str, notes: &mut Notes) {
-        let may_hold_one = |line: &Line| DEGREE_SIGNS.iter().any(|it| line.text.contains(it));
+        let may_hold_one = |text: &str| DEGREE_SIGNS.iter().any(|sign| text.contains(sign));
+        if !may_hold_one(text) {
+            return;
+        }
         let rounded = |line: Line| {
             let mut words = line.text.split([',', ';', '\t', '|', ' ', '"', ']']);
             Some((line.number, words.find_map(|word| self.map.note_on_position(word))?))
         };
-        let mut found = lines(text).filter(may_hold_one).filter_map(rounded);
+        let mut found = lines(text).filter(|line| may_hold_one(line.text)).filter_map(rounded);
         if let Some((line, note)) = found.next() {
             let more = if found.next().is_some() { "; later angles were rounded too" } else { "" };
             notes.at_line(line, note + more);
