@@ -31,6 +31,9 @@ QUESTIONS = {
     "fields": lambda router, **watch: router.fields(to=[(0, 0)] * 8, threads=2, **watch),
     "count": lambda router, **watch: router.count(cheapest=True, **watch),
     "sample": lambda router, **watch: router.sample(cheapest=True, **watch),
+    "flow": lambda router, **watch: router.flow(**watch),
+    "nearest": lambda router, **watch: router.nearest(**watch),
+    "check": lambda router, **watch: router.check(np.tile([[0, 0], [0, 1]], (10**5, 1)), **watch),
     "corridor": lambda router, **watch: router.corridor(**watch),
 }
 
@@ -70,6 +73,30 @@ def test_ctrl_c_stops_hours_of_work(large, threads):
         large.routes((0, 0), goals, threads=threads)
     timer.join()
     assert large.route((0, 0), (0, 1)).steps == 1
+
+
+def test_progress_runs_on_through_the_parts_of_a_long_batch(router):
+    calls = []
+    routes = router.routes((0, 0), [(0, 1), (0, 8)] * 5000, progress=lambda *it: calls.append(it))
+    assert [bool(route) for route in routes] == [True, False] * 5000
+    assert calls == sorted(calls)
+    assert {total for _, total in calls} == {calls[-1][0]} == {10_000}
+
+
+def interrupt(work):
+    timer = threading.Timer(0.05, _thread.interrupt_main)
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        work()
+    timer.join()
+
+
+def test_ctrl_c_while_saving_leaves_the_earlier_file(tmp_path):
+    path, router = tmp_path / "field.csv", gt.Router(gt.Grid((3000, 3000)))
+    path.write_text("earlier")
+    overlay = router.overlay(np.broadcast_to(1 / 3, (3000, 3000)))
+    interrupt(lambda: overlay.save(path))
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "earlier")
 
 
 def test_a_callback_may_use_and_edit_its_router(router):

@@ -103,7 +103,7 @@ impl Grid {
     ) -> PyResult<()> {
         let watcher = Watcher::new(None);
         let write = || {
-            let options = options.inputs(&self.sources);
+            let options = options.inputs(&self.sources).watch(watcher.watch());
             gridturn_io::check_output_with(path, &self.map(), kind, &options)?;
             let save =
                 |map: &Map, answer: &Answer| gridturn_io::save_with(path, map, answer, &options);

@@ -1,20 +1,46 @@
 //! Replacing a file whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use gridturn::Watch;
 
 use crate::error::{Error, ErrorKind, Result};
 
-pub(super) type Sink<'a> = BufWriter<&'a File>;
+pub(super) type Sink<'a> = BufWriter<Watched<'a>>;
+
+/// A file that asks a watch before each write.
+pub(super) struct Watched<'a> {
+    file: &'a File,
+    watch: &'a Watch,
+    written: u64,
+}
+
+impl Write for Watched<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.watch.report(self.written, None).map_err(io::Error::other)?;
+        self.file.write(bytes).inspect(|&len| self.written += len as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Seek for Watched<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
 
 /// A place that may be written to.
 pub(super) struct Target {
     path: PathBuf,
     /// A named pipe or a device, which a rename would destroy rather than write to.
     is_stream: bool,
+    watch: Watch,
 }
 
 impl Target {
@@ -28,7 +54,7 @@ impl Target {
                     io::ErrorKind::NotFound,
                     format!("the folder {} does not exist", folder.display()),
                 ),
-                _ => Ok(Target { path, is_stream: false }),
+                _ => Ok(Target { path, is_stream: false, watch: Watch::default() }),
             };
         };
         if earlier.is_dir() {
@@ -44,7 +70,11 @@ impl Target {
         if earlier.permissions().readonly() {
             return refusal(io::ErrorKind::PermissionDenied, "the file is read-only".into());
         }
-        Ok(Target { path, is_stream: !earlier.is_file() })
+        Ok(Target { path, is_stream: !earlier.is_file(), watch: Watch::default() })
+    }
+
+    pub fn watched(self, watch: Watch) -> Target {
+        Target { watch, ..self }
     }
 
     /// Makes the temporary file and drops it, which is the only sure test of a folder.
@@ -59,7 +89,8 @@ impl Target {
     /// process leaves nothing behind.
     pub fn write(&self, content: impl FnOnce(&mut Sink) -> io::Result<()>) -> Result<()> {
         let fill = |file: &File| {
-            let mut out = BufWriter::with_capacity(1 << 16, file);
+            let mut out =
+                BufWriter::with_capacity(1 << 16, Watched { file, watch: &self.watch, written: 0 });
             content(&mut out)?;
             out.flush()
         };

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use gridturn::Watch;
+
 /// How [`save_with`](crate::save_with) writes. A format that an option does not apply to ignores it.
 ///
 /// ```
@@ -17,6 +19,7 @@ pub struct SaveOptions {
     pub(super) poses: bool,
     pub(super) contours: Vec<f64>,
     pub(super) inputs: Vec<PathBuf>,
+    pub(super) watch: Watch,
 }
 
 impl SaveOptions {
@@ -45,6 +48,11 @@ impl SaveOptions {
     /// polygons. A picture shows their edges. A cost is finite and 0 or more.
     pub fn contours(self, costs: impl IntoIterator<Item = f64>) -> SaveOptions {
         SaveOptions { contours: costs.into_iter().collect(), ..self }
+    }
+
+    /// Reports the bytes written to `watch`. If it cancels, saving fails and an earlier file stays as it was.
+    pub fn watch(self, watch: Watch) -> SaveOptions {
+        SaveOptions { watch, ..self }
     }
 
     /// Adds files that must be neither replaced nor removed, beside those that the map was read from.

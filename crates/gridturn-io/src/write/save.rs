@@ -82,7 +82,7 @@ fn write(path: &Path, map: &Map, answer: &Answer, options: &SaveOptions) -> Resu
     let format = Format::of(path, Kind::of(answer), options)?;
     answer.check_fits(map.grid())?;
     let inputs = inputs(map, options);
-    let target = Target::new(path, &inputs)?;
+    let target = Target::new(path, &inputs)?.watched(options.watch.clone());
     let (raster, world) = (Raster::new(map.grid(), answer), World::of(map));
     #[cfg(feature = "draw")]
     let drawn = || Answer { contours: &options.contours, ..answer.clone() };
