@@ -89,3 +89,34 @@ def test_pipeline(checkout):
     assert job.corridor.mask[tuple(cells.T)].all()
     assert job.corridor.costs.max() == pytest.approx(1.02 * job.route.cost, rel=1e-4)
     assert (checkout / "corridor.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_floors(checkout):
+    job = types.SimpleNamespace(**runpy.run_path("examples/floors.py"))
+    assert len(job.units) == (~job.walls).sum()
+    assert {tuple(unit) for unit in job.units.tolist()} == set(job.exits)
+    assert all(tuple(job.flow[upper]) == lower for lower, upper, _ in (job.stairs, job.lift))
+
+
+def test_board(checkout):
+    wires = runpy.run_path("examples/board.py")["wires"].values()
+    vias = [np.count_nonzero(np.diff(wire.cells[:, 0])) for wire in wires]
+    assert vias == [2, 0]
+
+
+def test_ship(checkout):
+    job = types.SimpleNamespace(**runpy.run_path("examples/ship.py"))
+    steps = np.diff(job.pipe.cells, axis=0)
+    assert not job.steel[tuple(job.pipe.cells.T)].any()
+    assert steps[[0, -1]].tolist() == [[1, 0, 0], [0, 0, 1]]
+    elbows = np.flatnonzero(np.diff(steps, axis=0).any(axis=1))
+    assert len(elbows) == job.pipe.turns
+    assert np.diff(elbows).min() >= 4
+
+
+def test_replan(checkout):
+    job = types.SimpleNamespace(**runpy.run_path("examples/replan.py"))
+    *earlier, last = job.plans.values()
+    assert job.router.check(last).is_valid
+    assert [job.router.check(plan).is_valid for plan in earlier] == [False, False]
+    assert earlier[-1].cells.tolist().count(last.cells[0].tolist()) == 1

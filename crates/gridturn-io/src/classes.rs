@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gridturn::Site;
 
-const ZONE: &str = "zone";
+pub(crate) const ZONE: &str = "zone";
 /// Purples, which land-cover palettes hardly use.
 const ZONE_COLOURS: [[u8; 3]; 4] =
     [[142, 68, 173], [214, 102, 196], [84, 39, 143], [188, 160, 230]];

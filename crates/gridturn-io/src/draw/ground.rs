@@ -1,13 +1,14 @@
 //! The colour of each tile: walls, closed cells, special cells, and what the answer says of it.
 
 use super::key::{Block, Key};
-use super::palette::{CLOSED, Colour, FLOOR, NO_TURN, ONE_WAY, OUT_OF_REACH, WALL};
+use super::palette::{CLOSED, Colour, FLOOR, NO_TURN, ONE_WAY, OUT_OF_REACH, WALL, ZONE_WALL};
 use super::scale::Scale;
 use super::shading::{Over, Shading};
 use super::signs;
 use super::tiles::{CAUSES, Tile, Tiles};
 use super::zones::Zones;
 use crate::Map;
+use crate::classes::ZONE;
 
 /// How much a special cell takes of its kind's colour.
 const SPECIAL: f32 = 0.17;
@@ -51,6 +52,13 @@ pub(super) fn paint(map: &Map, panels: &[Tiles], tint: Tint, key: &mut Key) -> V
     };
     let shading = Shading::of(map, bare, over);
 
+    let wall = |cell| {
+        if map.legend_key(cell) == Some(ZONE) && map.grid().is_blocked(cell) {
+            ZONE_WALL
+        } else {
+            WALL
+        }
+    };
     let colour = |(cell, tile): (_, &Tile)| {
         let plain = || shading.colour(map, cell, tile.weight);
         let closed = CLOSED[usize::from(tile.cause)];
@@ -64,12 +72,18 @@ pub(super) fn paint(map: &Map, panels: &[Tiles], tint: Tint, key: &mut Key) -> V
             _ => plain(),
         };
         let open = covered(open, closed, tile.closed, tile.cells - tile.walls);
-        covered(open, WALL, tile.walls, tile.cells)
+        if tile.walls == 0 { open } else { covered(open, wall(cell), tile.walls, tile.cells) }
     };
     let colours = panels.iter().map(|tiles| tiles.with_cells().map(colour).collect()).collect();
 
     let mut list = |is_so: bool, entry| key.cells.extend(is_so.then_some(entry));
-    list(tiles().any(|tile| tile.walls > 0), Block::swatch(WALL, "wall"));
+    for (colour, name) in [(WALL, "wall"), (ZONE_WALL, "closed zone")] {
+        let mut all = panels.iter().flat_map(Tiles::with_cells);
+        list(
+            all.any(|(cell, tile)| tile.walls > 0 && wall(cell) == colour),
+            Block::swatch(colour, name),
+        );
+    }
     for ((cause, (_, name)), colour) in (0..).zip(CAUSES).zip(CLOSED) {
         list(
             tiles().any(|tile| tile.closed > 0 && tile.cause == cause),

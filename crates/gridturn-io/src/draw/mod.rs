@@ -121,7 +121,7 @@ impl Overlay<'_> {
     /// From the bottom up.
     fn draw(&self, panel: &mut Panel, key: &mut Key, tiles: &Tiles) {
         let &Overlay { grid, answer, tint, ref routes, ref ends } = self;
-        relief::shade(panel, grid);
+        relief::shade(panel, grid, !matches!(tint, Tint::Map | Tint::Lines));
         signs::cells(panel, grid);
         fences::draw(panel, key, grid);
         routes.draw(panel, key);

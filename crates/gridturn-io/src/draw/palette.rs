@@ -8,6 +8,7 @@ pub(super) struct Colour(pub [u8; 3]);
 pub(super) const WHITE: Colour = Colour::hex(0xffffff);
 pub(super) const FLOOR: Colour = Colour::hex(0xf8f6f1);
 pub(super) const WALL: Colour = Colour::hex(0x3a3f4a);
+pub(super) const ZONE_WALL: Colour = Colour::hex(0x86608e);
 /// The cells that the clearance closes, and those where a unit or a body does not fit.
 pub(super) const CLOSED: [Colour; 3] =
     [Colour::hex(0xb3b9c6), Colour::hex(0xcfc6b8), Colour::hex(0xdbdee6)];

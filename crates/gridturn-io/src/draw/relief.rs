@@ -9,8 +9,9 @@ use super::palette::{INK, WHITE};
 const STEPS: f64 = 7.0;
 
 /// Lights the ground from the top left. The light goes by the map's own typical slope, so that a
-/// plain shows its shape and a mountain does not drown the colours.
-pub(super) fn shade(panel: &mut Panel, grid: &Grid) {
+/// plain shows its shape and a mountain does not drown the colours. It is fainter
+/// where the ground `is_tinted`, so that those colours can be read off the key.
+pub(super) fn shade(panel: &mut Panel, grid: &Grid, is_tinted: bool) {
     if !grid.has_elevation() {
         return;
     }
@@ -35,7 +36,7 @@ pub(super) fn shade(panel: &mut Panel, grid: &Grid) {
     let Some(&steep) = sample.get(sample.len() * 9 / 10) else { return };
     for (place, colour) in panel.ground.iter_mut().enumerate() {
         let light = ((rise(place).unwrap_or(0.0) / steep).tanh() * STEPS).round() / STEPS;
-        *colour = match light as f32 {
+        *colour = match light as f32 * if is_tinted { 0.5 } else { 1.0 } {
             light @ 0.0.. => colour.mix(WHITE, 0.35 * light),
             light => colour.mix(INK, -0.38 * light),
         };

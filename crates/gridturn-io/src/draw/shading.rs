@@ -41,7 +41,7 @@ impl Shading {
         tiles: impl Iterator<Item = (Site, &'a Tile)> + Clone,
         over: Over,
     ) -> Shading {
-        if map.palette().is_some() && map.grid().layers() == 1 {
+        if map.palette().is_some() {
             return Shading::Own(over, classes(map, tiles, over));
         }
         let weights = tiles.clone().map(|(_, tile)| tile.weight);
@@ -112,8 +112,7 @@ fn classes<'a>(map: &Map, tiles: impl Iterator<Item = (Site, &'a Tile)>, over: O
     let (grid, mut found) = (map.grid(), BTreeMap::new());
     for (cell, _) in tiles.filter(|&(cell, _)| !grid.is_blocked(cell)) {
         let weight = grid.weight(cell).unwrap_or(1.0);
-        let class =
-            found.entry(own(map, cell)).or_insert((weight, weight, map.legend_key(cell.cell())));
+        let class = found.entry(own(map, cell)).or_insert((weight, weight, map.legend_key(cell)));
         (class.0, class.1) = (class.0.min(weight), class.1.max(weight));
     }
     if found.len() < 2 {
