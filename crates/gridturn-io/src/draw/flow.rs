@@ -13,7 +13,8 @@ use super::signs::ARROW;
 use super::svg::{Stroke, Svg};
 use super::track::Hop;
 
-/// The least distance between two arrows, in points.
+/// The points that a cell needs for an arrow of its own, and the least distance between other arrows.
+const ROOMY: f32 = 9.0;
 const PITCH: f32 = 16.0;
 
 /// `next` gives the cell after each position: itself at a goal, and none where there is no route.
@@ -40,7 +41,7 @@ pub(super) fn arrows(
         Some(Position { site, heading: facing.and(Some(heading)) })
     };
 
-    let every = (PITCH / frame.cell()).ceil() as usize;
+    let every = if frame.cell() >= ROOMY { 1 } else { (PITCH / frame.cell()).ceil() as usize };
     let size = (0.32 * every as f32 * frame.cell()).min(13.0);
     let picked = |side: usize| ((every / 2).min(side / 2)..side).step_by(every);
     let row = |row| picked(grid.cols()).map(move |col| Site::new(layer, row, col));

@@ -10,7 +10,6 @@ use super::key::{Block, Key, SMALL_SIZE};
 use super::page::Panel;
 use super::palette::{Colour, FAULT, GOAL, INK, ROUTE, START, WAYPOINT, WHITE};
 use super::svg::{Anchor, Stroke, Svg};
-use super::tiles::Tiles;
 use crate::answer::{Answer, Body, Fault, FieldData, Values};
 
 /// Beyond this many, marks shrink so as not to hide the map.
@@ -38,6 +37,8 @@ pub(super) struct Ends {
     starts: Vec<Position>,
     goals: Vec<Position>,
     via: Vec<Site>,
+    /// Where a field that came without its ends costs nothing.
+    zeros: Vec<Site>,
     /// Whether the waypoints are those of one route, and so have an order.
     is_one_trip: bool,
 }
@@ -48,6 +49,7 @@ impl Ends {
             starts: answer.starts.to_vec(),
             goals: answer.goals.to_vec(),
             via: answer.via.to_vec(),
+            zeros: Vec::new(),
             is_one_trip: !matches!(answer.body, Body::Routes(_)),
         };
         match &answer.body {
@@ -55,6 +57,14 @@ impl Ends {
                 ends.starts.extend(grid.start_sites().map(Position::from));
                 ends.goals.extend(grid.goal_sites().map(Position::from));
             }
+            Body::Field(field) if ends.outer().next().is_none() => match field.values {
+                Values::Costs(costs) => ends.zeros = few_where(field, |at, _| costs[at] == 0.0),
+                Values::Next(next) => {
+                    let goals = few_where(field, |at, cell| next[at] as usize == cell);
+                    ends.goals.extend(goals.into_iter().map(Position::from));
+                }
+                Values::Nearest(_) => {}
+            },
             Body::Check(_) | Body::Count(_) => {
                 for line in answer.lines().into_iter().take(1) {
                     ends.starts.extend(line.sites().next().map(Position::from));
@@ -79,18 +89,7 @@ impl Ends {
     }
 
     pub fn sites(&self) -> impl Iterator<Item = Site> {
-        self.outer().map(|end| end.site).chain(self.via.iter().copied())
-    }
-
-    /// Where a field that came without its ends costs nothing.
-    fn zeros(&self, answer: &Answer, tiles: &Tiles) -> Vec<Site> {
-        let is_costs =
-            matches!(answer.body, Body::Field(FieldData { values: Values::Costs(_), .. }));
-        if !is_costs || self.outer().next().is_some() {
-            return Vec::new();
-        }
-        let zeros = tiles.with_cells().filter(|(_, tile)| tile.value == 0.0).map(|(site, _)| site);
-        if zeros.clone().nth(MOST_ZEROS).is_none() { zeros.collect() } else { Vec::new() }
+        self.outer().map(|end| end.site).chain(self.via.iter().chain(&self.zeros).copied())
     }
 
     /// Where there is no route, a vehicle at each end shows what is in its way.
@@ -115,14 +114,14 @@ impl Ends {
         }
     }
 
-    pub fn draw(&self, panel: &mut Panel, key: &mut Key, answer: &Answer, tiles: &Tiles) {
+    pub fn draw(&self, panel: &mut Panel, key: &mut Key) {
         let frame = panel.frame;
         let bare = |sites: &[Site]| spots(panel, sites.iter().copied().map(Position::from));
         let kinds = [
             (Mark::Start, spots(panel, self.starts.iter().copied()), "start"),
             (Mark::Waypoint, bare(&self.via), "waypoint"),
             (Mark::Goal, spots(panel, self.goals.iter().copied()), "goal"),
-            (Mark::Zero, bare(&self.zeros(answer, tiles)), "cost 0"),
+            (Mark::Zero, bare(&self.zeros), "cost 0"),
         ];
         let radius = radius(frame, kinds.iter().map(|(_, spots, _)| spots.len()).sum());
         for (mark, spots, label) in kinds.iter().filter(|(_, spots, _)| !spots.is_empty()) {
@@ -144,6 +143,20 @@ impl Ends {
             }
         }
     }
+}
+
+/// The cells that pass a test of a value's place and its cell's number, unless there are many.
+fn few_where(field: &FieldData, test: impl Fn(usize, usize) -> bool) -> Vec<Site> {
+    let cells = (0..field.layers * field.rows * field.cols).cycle();
+    let owners = cells.flat_map(|cell| std::iter::repeat_n(cell, field.headings.len().max(1)));
+    let mut found = BTreeSet::new();
+    for (_, cell) in (0..field.values.len()).zip(owners).filter(|&(at, cell)| test(at, cell)) {
+        found.insert(cell);
+        if found.len() > MOST_ZEROS {
+            return Vec::new();
+        }
+    }
+    found.into_iter().filter_map(|cell| field.site(cell as u32)).collect()
 }
 
 pub(super) fn faults(panel: &mut Panel, key: &mut Key, faults: &[Fault]) {

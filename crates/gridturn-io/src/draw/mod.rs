@@ -145,9 +145,10 @@ impl Overlay<'_> {
             contours::draw(panel, key, tiles, answer.contours);
             signs::costs(panel, tiles, tint == Tint::Corridor);
         }
-        hops::taken(panel, key, &hops, colour, ends, grid.layers() > 2);
+        let are_worded = grid.layers() > 2 && !matches!(answer.body, Body::Field(_));
+        hops::taken(panel, key, &hops, colour, ends, are_worded);
         hops::links(panel, key, grid);
-        ends.draw(panel, key, answer, tiles);
+        ends.draw(panel, key);
         if tint == Tint::Zones {
             ends.draw_numbers(panel);
         }

@@ -222,6 +222,7 @@ fn a_flow_has_arrows_and_no_costs() {
     let (map, router) = routed("..#.\n", Rules::default());
     let flow = router.flow(&FieldQuery::to([(0, 0)])).unwrap();
     let picture = Picture::of(&map, &Answer::from(&flow));
+    assert_eq!(picture.hue(0.5, 0.63), "red");
     // The head of the arrow is on the left.
     assert!(picture.hue(0.447, 1.39) == "dark" && picture.hue(0.447, 1.61) == "pale");
     assert!(

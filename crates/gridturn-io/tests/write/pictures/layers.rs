@@ -79,6 +79,10 @@ fn of_many_layers_those_that_matter_are_shown() {
 
     let goals = [Position::from((1234, 0, 0))];
     let field = router.field::<f64>(&FieldQuery::to(goals)).unwrap();
-    let layers = shown(&map, &Answer::from(&field).with_positions(&[], &goals, &[]));
-    assert!(layers.len() == 12 && [0, 1234, 4999].iter().all(|layer| layers.contains(layer)));
+    let flow = router.flow(&FieldQuery::to(goals)).unwrap();
+    let marked = Answer::from(&field).with_positions(&[], &goals, &[]);
+    for answer in [marked, Answer::from(&field), Answer::from(&flow)] {
+        let layers = shown(&map, &answer);
+        assert!(layers.len() == 12 && [0, 1234, 4999].iter().all(|layer| layers.contains(layer)));
+    }
 }
