@@ -9,9 +9,6 @@ use crate::error::Result;
 use crate::message::{Advice, Message};
 use crate::{Classes, Georef};
 
-/// What a grid holds for a link: both its ways, by either end, in trees that may be half empty.
-pub(crate) const LINK_BYTES: u64 = 400;
-
 /// A grid, its place in the world, and what there is to say about how it was read.
 #[derive(Clone, Debug)]
 pub struct Map {
@@ -112,17 +109,7 @@ impl Map {
 
     /// About how many bytes of memory the map holds.
     pub fn bytes_held(&self) -> u64 {
-        let grid = &self.grid;
-        // Layers lie on one sheet, each in whole tiles of eight rows with a gap below it.
-        let rows = (grid.layers() - 1) * (grid.rows() + 2).next_multiple_of(8) + grid.rows();
-        let (cells, by_heading) = (rows * grid.cols(), grid.weighted_headings().count());
-        let floats =
-            by_heading + usize::from(grid.has_weights()) + usize::from(grid.has_elevation());
-        let bits = 1 + by_heading + 2 * usize::from(grid.has_fences());
-        let markers = (grid.starts().len() + grid.goals().len()) * size_of::<Site>();
-        let classes = self.classes.as_ref().map_or(0, |classes| classes.of_cell.len());
-        (cells * floats * size_of::<f64>() + cells * bits / 8 + markers + classes) as u64
-            + LINK_BYTES * grid.links().count() as u64
+        self.grid.memory() + self.classes.as_ref().map_or(0, |classes| classes.of_cell.len() as u64)
     }
 
     /// What a file that goes with the map may take. What is free already leaves the map out.

@@ -15,12 +15,11 @@ use super::Names;
 pub struct MapArgs {
     /// Read the map as this format, whatever it looks like
     #[arg(long, value_name = "NAME")]
-    #[arg(value_parser = Names(vec!["text", "list", "movingai", "npy", "png", "pgm", "ros", "asc", "geotiff", "bmp", "tiled", "maze"])
-        .try_map(|name| name.parse::<Format>()))]
+    #[arg(value_parser = Names(Format::NAMES.to_vec()).try_map(|name| name.parse::<Format>()))]
     format: Option<Format>,
     /// Read numbers and grey levels as classes (0 open, 1 wall, 2 no turning), as weights, as a ROS map's occupancy, or as heights
     #[arg(long, value_name = "KIND")]
-    #[arg(value_parser = Names(vec!["classes", "weights", "occupancy", "elevation"]).try_map(|name| name.parse::<Cells>()))]
+    #[arg(value_parser = Names(Cells::NAMES.to_vec()).try_map(|name| name.parse::<Cells>()))]
     cells: Option<Cells>,
     /// Give symbols or values a meaning, as in 0=wall,1=open or 11=100,23=wall,other=1
     #[arg(long, value_name = "MEANINGS", allow_hyphen_values = true)]
@@ -30,7 +29,7 @@ pub struct MapArgs {
     nodata: Vec<f64>,
     /// What the unknown cells of a ROS map are
     #[arg(long, value_name = "MEANING", default_value = "wall")]
-    #[arg(value_parser = Names(vec!["wall", "open"]).try_map(|name| name.parse::<Unknown>()))]
+    #[arg(value_parser = Names(Unknown::NAMES.to_vec()).try_map(|name| name.parse::<Unknown>()))]
     unknown: Unknown,
     /// Skip exactly this many lines of a text map, and guess at no title or size line
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -40,8 +39,7 @@ pub struct MapArgs {
     skip_footer: Option<usize>,
     /// What stands between the cells of a text map
     #[arg(long, value_name = "NAME")]
-    #[arg(value_parser = Names(vec!["none", "space", "comma", "semicolon", "tab", "bar"])
-        .try_map(|name| name.parse::<Separator>()))]
+    #[arg(value_parser = Names(Separator::NAMES.to_vec()).try_map(|name| name.parse::<Separator>()))]
     separator: Option<Separator>,
     /// The band of a raster that has several, from 1
     #[arg(long, value_name = "N", allow_negative_numbers = true)]

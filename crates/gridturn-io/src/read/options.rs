@@ -181,6 +181,11 @@ macro_rules! option_values {
             $($(#[$attribute])* #[doc = concat!("\n\nAs text: `", $name, "`.")] $variant,)*
         }
 
+        impl $type {
+            /// The name of each choice.
+            pub const NAMES: &'static [&'static str] = &[$($name),*];
+        }
+
         impl FromStr for $type {
             type Err = Error;
 
@@ -188,7 +193,7 @@ macro_rules! option_values {
                 match text.to_ascii_lowercase().as_str() {
                     $($name $(| $alias)* => Ok($type::$variant),)*
                     _ => Err(Error::input(format!(
-                        "{text:?} is not {}: the choices are {}", $what, [$($name),*].join(", ")
+                        "{text:?} is not {}: the choices are {}", $what, $type::NAMES.join(", ")
                     ))),
                 }
             }

@@ -8,10 +8,12 @@ use super::csv::{Columns, has_header};
 use super::{Positions, number};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::map::LINK_BYTES;
 use crate::read::spelling::quoted;
 use crate::read::{Notes, encoding};
 use crate::{Coordinates, Map};
+
+/// The most that a grid takes for a link: both its ways, by either end, in trees that may be half empty.
+const LINK_BYTES: u64 = 400;
 
 const COLUMNS: Columns = Columns {
     cells: &["from_row", "from_col", "to_row", "to_col", "cost"],
