@@ -14,5 +14,6 @@ flow = router.flow(to=exits)  # for each layer, row and column, the next of each
 # A unit on each open cell, and all of them move at once. An exit leads to itself.
 units, ticks = np.argwhere(~walls), 0
 while not np.array_equal(ahead := flow[tuple(units.T)], units):
-    units, ticks = ahead, ticks + 1
+    units[:] = ahead
+    ticks += 1
 print(f"{len(units)} units are out after {ticks} moves")

@@ -193,7 +193,7 @@ def overlaid(field: ArrayLike, values: str, shape: Sequence[int]) -> NDArray[Any
     if values == "next":
         if array.shape[-1:] != (len(shape),) or (np.where(none, 0, array) >= shape).any():
             raise ValueError("a flow holds a cell of the map along its last axis, or -1 for none")
-        none = none.any(axis=-1)
+        none = np.asarray(none.any(axis=-1))
         array = np.ravel_multi_index(tuple(np.moveaxis(array, -1, 0)), shape, mode="clip")
     copy = np.array(array, np.uint32, order="C")
     copy[none] = np.iinfo(np.uint32).max

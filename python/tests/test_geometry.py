@@ -1,4 +1,4 @@
-"""Vehicles' routes, judged by shapely from their poses alone, with nothing of the library's masks."""
+"""Vehicles' routes, judged by shapely from their poses alone, without the library's masks."""
 
 import itertools
 import math
@@ -56,7 +56,7 @@ def placed(outline, poses):
 
 
 def check_line(route, radius, longest_step):
-    """Holds the poses to what the manual says of them. Returns how many arcs and reverse moves it saw."""
+    """Holds the poses to the manual. Returns how many arcs and reverse moves it saw."""
     arcs = reverses = 0
     for one, other in itertools.pairwise(route.poses):
         chord, turn = complex(other.x - one.x, other.y - one.y), wrapped(other.yaw - one.yaw)
@@ -100,9 +100,9 @@ def random_trips(seed, has_body, has_radius):
 
 
 @pytest.mark.parametrize(("has_body", "has_radius"), [(True, False), (True, True), (False, True)])
-def test_a_vehicle_hits_nothing_and_keeps_its_radius(has_body, has_radius, seeds=range(25)):
+def test_a_vehicle_hits_nothing_and_keeps_its_radius(has_body, has_radius):
     found = arcs = reverses = near = 0
-    for seed in seeds:
+    for seed in range(25):
         routes, solid, outline, radius, cell, step = random_trips(seed, has_body, has_radius)
         shapely.prepare(solid)
         inner = solid.buffer(-TOUCH * cell, join_style="mitre")

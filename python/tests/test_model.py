@@ -1,4 +1,4 @@
-"""Fences, weights by heading, layers, links, terrain and vehicles, as Python gives and gets them."""
+"""Fences, weights by heading, layers, links, terrain and vehicles, in and out of Python."""
 
 import copy
 import json

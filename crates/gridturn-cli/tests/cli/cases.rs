@@ -42,6 +42,7 @@ fn bodies_and_vehicles() {
 fn every_shared_case() {
     run_table(&shared("cases/published.json"));
     run_table(&shared("cases/pitfalls.json"));
+    run_table(&shared("cases/ordered.json"));
 }
 
 fn run_table(path: &Path) {

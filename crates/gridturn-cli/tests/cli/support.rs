@@ -67,7 +67,8 @@ impl Sandbox {
     /// A program set to run here, whatever the developer's own terminal is like.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path()).env_remove("CLICOLOR_FORCE").env("COLUMNS", "100");
+        command.current_dir(self.path()).env("COLUMNS", "100");
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }
 
