@@ -100,3 +100,13 @@ def test_lists_of_routes_are_saved_and_drawn(tmp_path):
         gt.Routes(list(named)).save(path)
     with pytest.raises(ValueError, match="no map"):
         gt.Routes().save(path)
+
+
+def test_the_heading_of_the_ends_may_be_an_angle():
+    router = gt.Router(gt.Grid((3, 3), georef=PLACE))
+    with pytest.warns(gt.MapWarning, match="-80° was taken as the nearest heading, S"):
+        route = router.route(from_heading="90deg", to_heading="-80deg")
+    assert (route.start, route.goal) == ((0, 0, "N"), (2, 2, "S"))
+    assert router.routes((0, 0), [(1, 1)], to_heading="180°")[0].goal == (1, 1, "W")
+    with pytest.raises(ValueError, match="an angle needs a map that has coordinates"):
+        gt.Router(gt.Grid((3, 3))).route(from_heading="90deg")

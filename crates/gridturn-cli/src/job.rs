@@ -10,7 +10,7 @@ use bytesize::ByteSize;
 use gridturn::{Error, Position, Reason, Router, Stats};
 use gridturn_io::{Adviser, Answer, Coordinates, Kind, Map, SaveOptions};
 
-use crate::args::{Common, EndArgs, Ends, Files, MapFile, PrintArgs};
+use crate::args::{Common, EndArgs, Ends, Files, MapFile, Placing, PrintArgs};
 use crate::view::{self, Scene, Screen};
 use crate::{Status, console, input, interrupt};
 
@@ -84,7 +84,7 @@ impl Job {
     /// The ends that the flags give.
     pub fn ends(&mut self, args: &EndArgs, via: &[String]) -> Result<Ends> {
         let ends = self.given_ends(args, via)?;
-        self.placed(ends, args)
+        self.placed(ends, args.placing.on(&self.map)?)
     }
 
     /// The same and, where they give none, those that a query would take, so that they are drawn.
@@ -101,10 +101,11 @@ impl Job {
             self.reserve_ends(self.map.grid().goals().len())?;
             ends.goals.extend(self.router.default_goal_positions());
         }
-        self.placed(ends, args)
+        self.placed(ends, args.placing.on(&self.map)?)
     }
 
-    fn given_ends(&mut self, args: &EndArgs, via: &[String]) -> Result<Ends> {
+    /// The ends as the flags name them, before they are placed.
+    pub fn given_ends(&mut self, args: &EndArgs, via: &[String]) -> Result<Ends> {
         if args.files().next().is_some() {
             self.check_outputs(&self.options.clone().inputs(args.files()))?;
         }
@@ -113,8 +114,8 @@ impl Job {
         Ok(ends)
     }
 
-    fn placed(&self, mut ends: Ends, args: &EndArgs) -> Result<Ends> {
-        console::notes(&ends.place(args.placing, self.adviser())?);
+    pub fn placed(&self, mut ends: Ends, placing: Placing) -> Result<Ends> {
+        console::notes(&ends.place(placing, self.adviser())?);
         Ok(ends)
     }
 

@@ -95,7 +95,9 @@ impl Map {
         })
     }
 
-    pub(crate) fn parse_heading(&self, text: &str, coordinates: Coordinates) -> Result<Heading> {
+    /// Reads the last part of a position alone: a heading's name or, in the world, an angle.
+    /// [`Map::note_on_position`] takes the same text.
+    pub fn parse_heading(&self, text: &str, coordinates: Coordinates) -> Result<Heading> {
         match angle(text, coordinates)? {
             Some(angle) => Ok(self.nearest_heading(angle)?.0),
             None => Ok(text.parse()?),
@@ -132,7 +134,10 @@ impl Map {
 
     /// With the angle that it has in the world.
     fn nearest_heading(&self, degrees: f64) -> Result<(Heading, f64)> {
-        let t = self.world()?.transform();
+        let georef = self.georef().ok_or_else(|| {
+            Error::input("an angle needs a map that has coordinates; name a heading such as N")
+        })?;
+        let t = georef.transform();
         let lying = |&heading: &Heading| {
             let (rows, cols) = (heading.offset().0 as f64, heading.offset().1 as f64);
             (heading, (cols * t[4] + rows * t[5]).atan2(cols * t[1] + rows * t[2]).to_degrees())

@@ -155,8 +155,8 @@ impl Positions {
     }
 
     /// Gives a heading to each that has none.
-    pub fn facing(self, name: Any<'_, '_>) -> PyResult<Positions> {
-        Ok(Positions { heading: name.map(heading).transpose()?, ..self })
+    pub fn facing(self, heading: Option<Heading>) -> Positions {
+        Positions { heading, ..self }
     }
 
     pub fn len(&self) -> usize {

@@ -206,8 +206,8 @@ impl Router {
         let (grid, frame, scene) = (self.grid.bind(starts.py()), self.frame, self.scene());
         let trip = Trip {
             frame,
-            starts: Positions::read(frame, starts)?.facing(from_heading)?,
-            goals: Positions::read(frame, goals)?.facing(to_heading)?,
+            starts: Positions::read(frame, starts)?.facing(scene.heading(from_heading)?),
+            goals: Positions::read(frame, goals)?.facing(scene.heading(to_heading)?),
             via: Positions::none(frame),
             snap: snap.map_or(0.0, |snap| snap.0),
         }

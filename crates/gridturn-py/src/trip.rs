@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use gridturn::{CountQuery, Error, Position, Query, Reason, Router, Site, Watch};
-use gridturn_io::{Adviser, Answer};
+use gridturn::{CountQuery, Error, Heading, Position, Query, Reason, Router, Site, Watch};
+use gridturn_io::{Adviser, Answer, Coordinates};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -12,7 +12,7 @@ use crate::error::{Failure, NoRoute, OrRaise};
 use crate::files::{warn, worded};
 use crate::frame::Frame;
 use crate::grid::Grid;
-use crate::position::{Any, Positions, Real};
+use crate::position::{Any, Positions, Real, heading};
 use crate::watch::{Callback, Watcher, abandonable};
 
 /// What a question is put to: the router as it was when the question began.
@@ -20,6 +20,19 @@ pub struct Scene<'a> {
     pub router: Arc<Router>,
     pub grid: &'a Grid,
     pub frame: Frame,
+}
+
+impl Scene<'_> {
+    /// A `from_heading=` or a `to_heading=`, which on a map with coordinates may be an angle.
+    pub fn heading(&self, given: Any<'_, '_>) -> PyResult<Option<Heading>> {
+        let Some(given) = given else { return Ok(None) };
+        let (Err(_), Ok(text)) = (heading(given), given.extract::<&str>()) else {
+            return heading(given).map(Some);
+        };
+        let map = self.grid.map().with_rules(self.router.rules());
+        warn(given.py(), map.note_on_position(text).as_slice())?;
+        map.parse_heading(text, Coordinates::World).map(Some).or_raise()
+    }
 }
 
 /// The arguments that say where a question starts and ends.
@@ -65,7 +78,8 @@ impl Asked<'_, '_> {
             Some(given) => Positions::cells(frame, given),
             None => Positions::of(py, frame, via),
         }?;
-        let (starts, goals) = (starts.facing(self.from_heading)?, goals.facing(self.to_heading)?);
+        let starts = starts.facing(scene.heading(self.from_heading)?);
+        let goals = goals.facing(scene.heading(self.to_heading)?);
         Trip { frame, starts, goals, via, snap: self.snap.map_or(0.0, |snap| snap.0) }
             .snapped(py, scene)
     }

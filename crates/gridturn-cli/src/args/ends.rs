@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use gridturn::{Heading, Position, Query, Site};
-use gridturn_io::{Adviser, Note};
+use gridturn_io::{Adviser, Coordinates, Map, Note};
 
 use crate::job::Job;
 use crate::{console, input};
@@ -40,21 +40,44 @@ pub struct EndArgs {
     #[arg(long, value_name = "FILE")]
     to_file: Vec<PathBuf>,
     #[command(flatten)]
-    pub placing: Placing,
+    pub placing: PlacingArgs,
 }
 
 /// What is done to the ends, wherever they come from.
-#[derive(Args, Clone, Copy)]
-pub struct Placing {
-    /// The heading of each start that has none, such as a marker
-    #[arg(long, value_name = "HEADING")]
-    pub from_heading: Option<Heading>,
+#[derive(Args)]
+pub struct PlacingArgs {
+    /// The heading of each start that has none, such as a marker: E, or on a map with coordinates 90deg
+    #[arg(long, value_name = "HEADING", allow_hyphen_values = true)]
+    pub from_heading: Option<String>,
     /// The heading of each goal that has none
-    #[arg(long, value_name = "HEADING")]
-    pub to_heading: Option<Heading>,
+    #[arg(long, value_name = "HEADING", allow_hyphen_values = true)]
+    pub to_heading: Option<String>,
     /// Move an end or waypoint that is closed to the nearest open cell within this ground distance
     #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true, value_parser = super::amount)]
     pub snap: Option<f64>,
+}
+
+/// The same, with its headings as they are on the map.
+#[derive(Clone, Copy)]
+pub struct Placing {
+    pub from_heading: Option<Heading>,
+    pub to_heading: Option<Heading>,
+    snap: Option<f64>,
+}
+
+impl PlacingArgs {
+    pub fn on(&self, map: &Map) -> Result<Placing> {
+        let heading = |flag: &'static str, text: Option<&str>| {
+            let Some(text) = text else { return Ok(None) };
+            console::notes(map.note_on_position(text).map(|it| format!("{flag}: {it}")).as_slice());
+            map.parse_heading(text, Coordinates::World).map(Some).context(flag)
+        };
+        Ok(Placing {
+            from_heading: heading("--from-heading", self.from_heading.as_deref())?,
+            to_heading: heading("--to-heading", self.to_heading.as_deref())?,
+            snap: self.snap,
+        })
+    }
 }
 
 /// The ends and waypoints of a question.

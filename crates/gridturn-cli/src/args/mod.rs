@@ -13,7 +13,7 @@ use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use gridturn::{Algorithm, Margin, Query};
 
-pub use ends::{EndArgs, Ends, Placing};
+pub use ends::{EndArgs, Ends, Placing, PlacingArgs};
 pub use files::Files;
 pub use map::MapArgs;
 pub use rules::RuleArgs;
@@ -224,7 +224,7 @@ pub struct BatchArgs {
     /// - is standard input
     pub queries: PathBuf,
     #[command(flatten)]
-    pub placing: Placing,
+    pub placing: PlacingArgs,
     /// The most threads to use; 0 is one for each core
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     pub threads: usize,
@@ -257,7 +257,7 @@ pub struct Waypoints {
 pub struct Search {
     /// The search to use. All return the optimum; dfs suits small boards only
     #[arg(long, value_name = "NAME", default_value = "auto")]
-    #[arg(value_parser = Names(vec!["auto", "sweep", "astar", "dijkstra", "bfs", "dfs"])
+    #[arg(value_parser = Names(Algorithm::NAMES.to_vec())
         .try_map(|name| name.parse::<Algorithm>()))]
     pub algorithm: Algorithm,
     /// Look for no route that costs more than this

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use gridturn::{Batch, Error, Grid, Query, Route, Stats, Watch};
 use gridturn_io::{Answer, Kind, Note, QueryLine};
 
-use crate::args::{BatchArgs, Ends};
+use crate::args::{BatchArgs, Ends, Placing};
 use crate::console::{self, Reader};
 use crate::job::Job;
 use crate::view::batch::{Lines, Outcome};
@@ -20,6 +20,7 @@ const MOST_TEXT: usize = 1 << 20;
 pub fn run(args: &BatchArgs) -> Result<Status> {
     let job = Job::open(&args.map, Some(&args.queries), &args.common)?;
     let mut job = job.writing(&args.files, Kind::Routes)?;
+    let placing = args.placing.on(&job.map)?;
     let file = input::open(
         &args.queries,
         job.budget,
@@ -42,7 +43,7 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
             ControlFlow::Continue(())
         }));
         let (sound, moves): (Vec<_>, Vec<_>) =
-            chunk.iter().flatten().map(|query| ask(&job, args, query)).unzip();
+            chunk.iter().flatten().map(|query| ask(&job, args, placing, query)).unzip();
         let routes = job.router.routes(&sound, &batch);
         if chunk.len() > 1 && is_crowded(&routes, job.budget) {
             most = chunk.len() / 2;
@@ -124,11 +125,11 @@ fn is_crowded(routes: &Result<Vec<Result<Route, Error>>, Error>, budget: u64) ->
 }
 
 /// The query of a line, and the notes on the ends that it moves.
-fn ask(job: &Job, args: &BatchArgs, line: &QueryLine) -> (Query, Vec<Note>) {
+fn ask(job: &Job, args: &BatchArgs, placing: Placing, line: &QueryLine) -> (Query, Vec<Note>) {
     let (starts, goals) = (vec![line.start_position()], vec![line.goal_position()]);
     let mut ends = Ends { starts, goals, via: line.via_sites().to_vec() };
     // An end that cannot be placed is refused by the router too, which makes it the line's error.
-    let moves = ends.place(args.placing, job.adviser()).unwrap_or_default();
+    let moves = ends.place(placing, job.adviser()).unwrap_or_default();
     (args.search.apply(ends.to_query()), moves)
 }
 

@@ -24,7 +24,9 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
     )?;
     let file = file.along(job.router.rules().headings())?;
     console::notes(file.notes());
-    let mut ends = job.ends(&args.ends, &args.via.cells)?;
+    let placing = args.ends.placing.on(&job.map)?;
+    let given = job.given_ends(&args.ends, &args.via.cells)?;
+    let mut ends = job.placed(given, placing)?;
     if ends.starts.is_empty() {
         ends.starts.extend(file.start_position());
     }
@@ -35,7 +37,7 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
     if ends.via.is_empty() {
         ends.via.extend(file.via_sites());
     }
-    let Placing { from_heading, to_heading, .. } = args.ends.placing;
+    let Placing { from_heading, to_heading, .. } = placing;
     let query = from_heading.into_iter().fold(ends.to_query(), Query::start_heading);
     let query = to_heading.into_iter().fold(query, Query::goal_heading);
     // The cells are held in the file, here, and in the answer.

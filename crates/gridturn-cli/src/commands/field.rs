@@ -31,8 +31,8 @@ pub fn run(args: &FieldArgs) -> Result<Status> {
         "--values next leads each cell to a goal, so it takes --to and not --from"
     );
     let (flag, heading) = match ends.goals.is_empty() {
-        true => ("--to-heading", args.ends.placing.to_heading),
-        false => ("--from-heading", args.ends.placing.from_heading),
+        true => ("--to-heading", &args.ends.placing.to_heading),
+        false => ("--from-heading", &args.ends.placing.from_heading),
     };
     if heading.is_some() {
         console::notes(&[format!(

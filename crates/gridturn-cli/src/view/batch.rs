@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use gridturn::{Position, Reason, Route, Site, Stats};
 use gridturn_io::{Answer, Map, QueryLine, write_json_with};
 use serde::Serialize;
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::{counted, named, number};
@@ -84,10 +84,13 @@ impl Lines<'_> {
     fn json(&self, out: &mut Vec<u8>, outcome: &Outcome) -> io::Result<()> {
         let fate = match outcome {
             Outcome::Route(route) => Fate::Route {
-                // A whole cost has no decimal point, as in every other answer.
-                cost: RawValue::from_string(route.cost().to_string())?,
+                cost: plain_number(route.cost())?,
                 steps: route.steps(),
                 turns: route.turns(),
+                ground_length: plain_number(route.ground_length())?,
+                climb: route.climb().map(plain_number).transpose()?,
+                descent: route.descent().map(plain_number).transpose()?,
+                steepest: route.steepest().map(plain_number).transpose()?,
                 details: self.details(route)?,
                 cells: self
                     .args
@@ -126,6 +129,11 @@ impl Lines<'_> {
     }
 }
 
+/// A whole number has no decimal point, as in every other answer.
+fn plain_number(value: f64) -> serde_json::Result<Box<RawValue>> {
+    if value.is_finite() { RawValue::from_string(value.to_string()) } else { to_raw_value(&()) }
+}
+
 #[derive(Serialize)]
 struct JsonLine<'a> {
     #[serde(flatten)]
@@ -143,6 +151,13 @@ enum Fate<'a> {
         turns: usize,
         #[serde(skip_serializing_if = "Option::is_none")]
         cells: Option<Vec<Cell>>,
+        ground_length: Box<RawValue>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        climb: Option<Box<RawValue>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        descent: Option<Box<RawValue>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        steepest: Option<Box<RawValue>>,
         #[serde(flatten)]
         details: Members,
     },

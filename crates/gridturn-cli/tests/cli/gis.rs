@@ -81,3 +81,26 @@ fn a_batch_is_saved_with_a_place_for_each_query() {
     assert_eq!(file(&sandbox, "all.geojson")["features"][1]["properties"]["route"], 3);
     assert!(sandbox.run("batch map.asc q.csv -o q.csv").exits(2).stderr.contains("overwrite"));
 }
+
+#[test]
+fn the_heading_of_the_ends_may_be_an_angle() {
+    let sandbox = sandbox().with("map.txt", "..").with("q.csv", "0,0,0,2\n");
+    let turned = "--preset robot --from-heading 90deg --to-heading -80deg --json";
+    let run = sandbox.run(&format!("route map.asc --to 0,2 {turned} -o r.csv")).exits(0);
+    assert_eq!(json!([run.json()["from"], run.json()["to"]]), json!([[0, 0, "N"], [0, 2, "S"]]));
+    assert!(run.stderr.contains("--to-heading: -80° was taken as the nearest heading, S"));
+    for question in ["check map.asc r.csv", "batch map.asc q.csv"] {
+        let run = sandbox.run(&format!("{question} {turned}")).exits(0);
+        assert_eq!((&run.json()["cost"], run.stderr.matches("-80°").count()), (&json!(4), 1));
+    }
+    let refusal = sandbox.run(&format!("route map.txt {turned}")).exits(2).stderr;
+    assert!(refusal.contains("--from-heading: an angle needs a map that has coordinates"));
+}
+
+#[test]
+fn a_batch_gives_lengths_and_climbs_on_the_ground() {
+    let sandbox = Sandbox::new().with("dem.txt", "0 3 2\n").with("q.csv", "0,0,0,2\n");
+    let line = sandbox.run("batch dem.txt q.csv --cells elevation --cell-size 10 --json").json();
+    let measures = ["ground_length", "climb", "descent", "steepest"].map(|key| &line[key]);
+    assert_eq!(measures, [20, 3, 1, 30]);
+}
