@@ -1,9 +1,10 @@
-//! Files of queries, routes, ends, links and zones, and positions.
+//! Files of queries, nets, routes, ends, links and zones, and positions.
 #![no_main]
 
 use gridturn::Grid;
 use gridturn_io::{
-    Coordinates, Georef, Map, Paint, ReadOptions, read, read_ends, read_queries, read_route,
+    Coordinates, Georef, Map, Paint, ReadOptions, read, read_ends, read_nets, read_queries,
+    read_route,
 };
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -17,6 +18,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if let Ok(file) = read_queries(bytes, "fuzz", map, coordinates) {
             let mut errors = file.queries().iter().filter_map(|query| query.as_ref().err());
             assert!(errors.all(|error| error.line().is_some()));
+        }
+        if let Ok(file) = read_nets(bytes, "fuzz", map, coordinates) {
+            assert!(file.nets().iter().all(|net| net.ends().len() > 1));
         }
         if let Ok(route) = read_route(bytes, "fuzz", map, coordinates) {
             assert!(!route.cells().is_empty());

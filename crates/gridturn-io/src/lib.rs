@@ -34,9 +34,9 @@ mod write;
 mod zone;
 
 pub use adviser::{Adviser, Note};
-#[doc(hidden)]
-pub use answer::Values;
 pub use answer::{Answer, MapPose};
+#[doc(hidden)]
+pub use answer::{FailedData, LaidData, LayoutData, Values};
 #[doc(hidden)]
 pub use classes::Classes;
 #[cfg(feature = "draw")]
@@ -48,9 +48,9 @@ pub use memory::available_memory;
 pub use message::Advice;
 pub use position::Coordinates;
 pub use read::{
-    Cells, EndFile, Format, Legend, QueryFile, QueryLine, ReadOptions, RouteFile, Separator,
-    Unknown, load, load_ends, load_queries, load_route, load_rules, read, read_ends, read_queries,
-    read_route, read_rules,
+    Cells, EndFile, Format, Legend, NetFile, QueryFile, QueryLine, ReadOptions, RouteFile,
+    Separator, Unknown, load, load_ends, load_nets, load_queries, load_route, load_rules, read,
+    read_ends, read_nets, read_queries, read_route, read_rules,
 };
 #[cfg(feature = "save")]
 pub use write::{Kind, check_output, check_output_with, save, save_with};

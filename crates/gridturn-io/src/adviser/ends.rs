@@ -3,7 +3,7 @@
 use gridturn::{Closed, Error, Heading, Position, Reason, Site};
 
 use super::{Adviser, Note};
-use crate::message::{Advice, message};
+use crate::message::{Advice, Message, message};
 
 /// Beyond this many, the ends that were moved are only counted.
 const MOST_MOVES: usize = 10;
@@ -79,8 +79,13 @@ impl Adviser<'_> {
         };
         let all =
             if count > 1 { format!("all {count} {role}s are closed: ") } else { String::new() };
-        let cause = message![all, self.closure(role, first)?];
-        Some(Note(match self.way_out(first) {
+        Some(Note(message![all, self.on_closed(role, first)?]))
+    }
+
+    /// What closes an end, if anything does, and how far it is to an open cell.
+    pub(super) fn on_closed(&self, role: &str, end: Position) -> Option<Message> {
+        let cause = self.closure(role, end)?;
+        Some(match self.way_out(end) {
             Some((distance, open)) => {
                 let snap = Advice::numeric("snap", distance);
                 message![cause, "; ", snap, " would move it to ", self.name(open)]
@@ -91,7 +96,7 @@ impl Adviser<'_> {
                 Advice::named("snap"),
                 " to move it to"
             ],
-        }))
+        })
     }
 
     /// A clause that says what closes a position, if anything does.

@@ -2,6 +2,7 @@
 
 mod ends;
 mod no_route;
+mod several;
 
 use std::fmt;
 

@@ -8,12 +8,13 @@ mod line;
 mod outline;
 mod poses;
 mod raster;
+mod several;
 
 use std::borrow::Cow;
 use std::time::Duration;
 
 use gridturn::{
-    Cell, Field, Grid, Heading, Move, Pose, Position, Reason, Route, Router, Site, Stats,
+    Cell, Field, Grid, Heading, Matrix, Move, Pose, Position, Reason, Route, Router, Site, Stats,
 };
 
 use crate::error::{Error, Result};
@@ -23,6 +24,7 @@ pub(crate) use line::{Line, Sites};
 pub(crate) use outline::{Polygon, outline};
 pub use poses::MapPose;
 pub(crate) use raster::{Band, Quantity, Raster};
+pub use several::{FailedData, LaidData, LayoutData};
 
 /// Something to write or to draw.
 ///
@@ -36,6 +38,8 @@ pub struct Answer<'a> {
     pub(crate) router: Option<&'a Router>,
     /// The costs at which a picture draws lines.
     pub(crate) contours: &'a [f64],
+    /// For a list of alternatives, the distance within which they overlap.
+    pub(crate) apart: Option<f64>,
     pub(crate) stats: Option<(Stats, Duration)>,
 }
 
@@ -50,6 +54,8 @@ pub(crate) enum Body<'a> {
     Corridor(CorridorData<'a>),
     Count(CountData<'a>),
     Check(CheckData<'a>),
+    Matrix(&'a Matrix),
+    Layout(LayoutData<'a>),
 }
 
 /// One place in a list of routes.
@@ -59,6 +65,8 @@ pub(crate) struct Member<'a> {
     pub name: Option<String>,
     /// A question with no route keeps its place, so that the others keep their numbers.
     pub route: Option<&'a Route>,
+    /// For an alternative, the share of its cells that lie near an earlier one.
+    pub overlap: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -122,7 +130,11 @@ impl<'a> Answer<'a> {
     /// # Ok::<(), gridturn::Error>(())
     /// ```
     pub fn routes(routes: impl IntoIterator<Item = impl Into<Option<&'a Route>>>) -> Answer<'a> {
-        let members = routes.into_iter().map(|route| Member { name: None, route: route.into() });
+        let members = routes.into_iter().map(|route| Member {
+            name: None,
+            route: route.into(),
+            overlap: None,
+        });
         Answer::new(Body::Routes(members.collect()))
     }
 
@@ -234,6 +246,7 @@ impl<'a> Answer<'a> {
             via: Cow::default(),
             router: None,
             contours: &[],
+            apart: None,
             stats: None,
         }
     }
@@ -246,13 +259,25 @@ impl<'a> Answer<'a> {
         }
     }
 
-    /// The routes or the samples.
+    /// The routes, the samples or the branches.
     pub(crate) fn all_routes(&self) -> Vec<&'a Route> {
         match &self.body {
             Body::Route(route) => vec![route],
             Body::Routes(members) => members.iter().filter_map(|member| member.route).collect(),
             Body::Count(count) => count.samples.unwrap_or_default().iter().collect(),
+            Body::Layout(layout) => layout.branches().collect(),
             _ => Vec::new(),
+        }
+    }
+
+    /// The cells that it names and that need be on none of its routes.
+    pub(crate) fn lone_sites(&self) -> Box<dyn Iterator<Item = Site> + '_> {
+        match &self.body {
+            Body::Matrix(matrix) => {
+                Box::new(matrix.starts().iter().chain(matrix.goals()).map(|end| end.site))
+            }
+            Body::Layout(layout) => Box::new(layout.sites_of_failures()),
+            _ => Box::new(std::iter::empty()),
         }
     }
 
@@ -263,7 +288,10 @@ impl<'a> Answer<'a> {
                 Body::Field(field) => field.layers > 1,
                 Body::Corridor(CorridorData { sites, .. })
                 | Body::Check(CheckData { sites, .. }) => sites.is_layered(),
-                _ => self.all_routes().into_iter().any(Route::is_layered),
+                _ => {
+                    self.all_routes().into_iter().any(Route::is_layered)
+                        || self.lone_sites().any(|site| site.layer > 0)
+                }
             }
     }
 
@@ -277,7 +305,10 @@ impl<'a> Answer<'a> {
             Body::Field(field) => (field.layers, field.rows, field.cols) == size(grid),
             Body::Corridor(corridor) => corridor.sites.iter().all(on_map),
             // A check is not among these: leaving the map is one of the things that it may have found.
-            _ => self.all_routes().iter().all(|route| route.sites().all(on_map)),
+            _ => {
+                self.all_routes().iter().all(|route| route.sites().all(on_map))
+                    && self.lone_sites().all(on_map)
+            }
         };
         let layers = if layers > 1 { format!("{layers}×") } else { String::new() };
         fits.then_some(()).ok_or_else(|| {

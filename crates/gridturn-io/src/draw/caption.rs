@@ -2,6 +2,8 @@
 
 use gridturn::{Position, Reason, Route};
 
+use super::matrix::MOST_SHOWN;
+use super::nets::MOST_NAMED;
 use super::routes::{MOST_ROUTES, MOST_SAMPLES};
 use super::ruler::Units;
 use crate::Map;
@@ -53,7 +55,30 @@ pub(super) fn caption(map: &Map, answer: &Answer, shown: usize) -> Caption {
             let missing = members.len() - found;
             parts.extend((missing > 0).then(|| format!("{missing} with no route")));
             parts.extend((found > MOST_ROUTES).then(|| format!("the first {MOST_ROUTES} drawn")));
-            some(found, "route")
+            let apart = answer.apart.map(|apart| Units::of(map).length(apart, apart));
+            parts.extend(
+                apart.map(|apart| format!("overlap is within {apart} of an earlier route")),
+            );
+            some(found, if answer.apart.is_some() { "alternative" } else { "route" })
+        }
+        Body::Matrix(matrix) => {
+            let (starts, goals) = (matrix.starts().len(), matrix.goals().len());
+            let joined = matrix.values().iter().filter(|cost| cost.is_finite()).count();
+            parts.push(format!("a route for {joined} of {}", some(starts * goals, "pair")));
+            let is_cut = starts.max(goals) > MOST_SHOWN;
+            parts.extend(is_cut.then(|| format!("the first {MOST_SHOWN} of each in the table")));
+            format!("Costs from {} to {}", some(starts, "start"), some(goals, "goal"))
+        }
+        Body::Layout(layout) => {
+            let (laid, crossings) = (layout.nets.len(), layout.crossings.len());
+            let turns: usize = layout.nets.iter().map(|net| net.turns()).sum();
+            parts = vec![cost(layout.cost), some(turns, "turn")];
+            parts.extend((crossings > 0).then(|| some(crossings, "crossing")));
+            parts.extend((laid > MOST_NAMED).then(|| "too many to name".into()));
+            match layout.failed.len() {
+                0 => format!("Layout of {}", some(laid, "net")),
+                failed => format!("Layout of {laid} of {}", some(laid + failed, "net")),
+            }
         }
         Body::Field(field) => {
             parts = vec![meaning(field), size];

@@ -10,7 +10,7 @@ use super::svg::{Anchor, Stroke, Svg};
 pub(super) const TEXT_SIZE: f32 = 13.0;
 pub(super) const SMALL_SIZE: f32 = 11.5;
 const LINE_HEIGHT: f32 = 22.0;
-const WIDEST_LABEL: f32 = 300.0;
+const WIDEST_LABEL: f32 = 360.0;
 /// Between two blocks on a line, and between two groups.
 const GAP: Point = [22.0, 6.0];
 

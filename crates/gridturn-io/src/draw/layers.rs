@@ -29,8 +29,12 @@ pub(super) fn shown(layers: usize, answer: &Answer, ends: &Ends, lines: &[Line])
         shown.len()
     };
     let faults = if let Body::Check(check) = &answer.body { &check.faults[..] } else { &[] };
-    let mut marked =
-        faults.iter().map(|fault| fault.site).chain(ends.sites()).map(|site| site.layer);
+    let mut marked = faults
+        .iter()
+        .map(|fault| fault.site)
+        .chain(ends.sites())
+        .chain(answer.lone_sites())
+        .map(|site| site.layer);
     let left = MOST - fill(MOST / 2, &mut marked);
 
     let mut visits = BTreeMap::<usize, usize>::new();

@@ -24,7 +24,7 @@ pub(super) const IN_KEY: f32 = 6.0;
 type Spot = (Point, Option<Point>);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+pub(super) enum Mark {
     Start,
     Goal,
     /// An end that may be either.
@@ -65,6 +65,11 @@ impl Ends {
                 }
                 Values::Nearest(_) => {}
             },
+            Body::Matrix(matrix) => {
+                (ends.starts, ends.goals) = (matrix.starts().into(), matrix.goals().into());
+            }
+            // Each net marks its own.
+            Body::Layout(_) => {}
             Body::Check(_) | Body::Count(_) => {
                 for line in answer.lines().into_iter().take(1) {
                     ends.starts.extend(line.sites().next().map(Position::from));
@@ -99,14 +104,18 @@ impl Ends {
         outline.draw(panel, key, &known.collect::<Vec<_>>(), ROUTE);
     }
 
-    /// Each end's place in the list, which is what a field of the nearest ends holds.
+    /// Each end's place in its list, as in a matrix or a field of the nearest ends. Where there are
+    /// both kinds, a start has it above and a goal below.
     pub fn draw_numbers(&self, panel: &mut Panel) {
         let frame = panel.frame;
-        let above = radius(frame, self.outer().count()) + 0.9 * SMALL_SIZE;
-        if self.outer().nth(MOST_NUMBERED).is_none() {
-            for (number, Position { site, .. }) in self.outer().enumerate() {
+        let away = radius(frame, self.outer().count()) + 0.9 * SMALL_SIZE;
+        let goals = if self.goals == self.starts { &[][..] } else { &self.goals };
+        for (ends, is_above) in [(&self.starts[..], true), (goals, self.starts.is_empty())] {
+            let shown = if ends.len() <= MOST_NUMBERED { ends } else { &[] };
+            for (number, Position { site, .. }) in shown.iter().enumerate() {
                 let [x, y] = frame.centre(site.cell());
-                let y = if y > above + SMALL_SIZE { y - above } else { y + above };
+                let room = if is_above { y } else { frame.height() - y };
+                let y = if is_above == (room > away + SMALL_SIZE) { y - away } else { y + away };
                 if site.layer == panel.layer {
                     panel.label([x, y], SMALL_SIZE, INK, &number.to_string());
                 }
@@ -173,7 +182,7 @@ pub(super) fn faults(panel: &mut Panel, key: &mut Key, faults: &[Fault]) {
 
 impl Mark {
     /// Each has a shape of its own, so that none differs from another by colour alone.
-    fn draw(self, svg: &mut Svg, spots: &[Spot], radius: f32) {
+    pub fn draw(self, svg: &mut Svg, spots: &[Spot], radius: f32) {
         let (rim, centres) =
             ((0.25 * radius).min(2.0), Vec::from_iter(spots.iter().map(|at| at.0)));
         let figures = |figure: &'static [Point], size| {
@@ -199,7 +208,7 @@ impl Mark {
         }
     }
 
-    fn entry(self, label: &str) -> Block {
+    pub fn entry(self, label: &str) -> Block {
         Block::entry(14.0, |svg, at| self.draw(svg, &[(at, None)], IN_KEY), label)
     }
 }

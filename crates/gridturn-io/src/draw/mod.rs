@@ -14,8 +14,11 @@ mod frame;
 mod ground;
 mod hops;
 mod key;
+mod labels;
 mod layers;
 mod marks;
+mod matrix;
+mod nets;
 mod page;
 mod palette;
 mod png;
@@ -44,9 +47,10 @@ use frame::Frame;
 use ground::Tint;
 use key::Key;
 use marks::Ends;
+use nets::Nets;
 use page::Panel;
 pub(crate) use page::Scene;
-use palette::{BEST, ROUTE};
+use palette::{BEST, INK, ROUTE};
 use routes::Routes;
 use ruler::Units;
 use tiles::Tiles;
@@ -77,8 +81,12 @@ impl Scene {
         let mut sheets: Vec<_> = layers.iter().map(survey).collect();
         let tint = tint(grid, answer, &mut sheets);
         let grounds = ground::paint(map, &sheets, tint, &mut key);
-        let routes = Routes::new(answer, &lines, frame);
-        let overlay = Overlay { grid, answer, tint, routes, ends };
+        let routes = Routes::new(answer, &lines, frame, Units::of(map));
+        let nets = match &answer.body {
+            Body::Layout(layout) => Some(Nets::new(layout, &routes.tracks, frame)),
+            _ => None,
+        };
+        let overlay = Overlay { grid, answer, tint, routes: &routes, nets, ends };
         let mut panels = Vec::new();
         for (tiles, ground) in sheets.into_iter().zip(grounds) {
             let mut panel = Panel::new(frame, tiles.layer, ground);
@@ -90,9 +98,13 @@ impl Scene {
             panels.push(panel);
         }
         ruler::scale_bar(&mut key, map, frame);
-        if let Body::Route(route) = answer.body {
-            let width = frame.width().max(page::KEY_BELOW);
-            key.charts.extend(profile::chart(grid, route, Units::of(map), width));
+        let width = frame.width().max(page::KEY_BELOW);
+        match answer.body {
+            Body::Route(route) => {
+                key.charts.extend(profile::chart(grid, route, Units::of(map), width))
+            }
+            Body::Matrix(costs) => matrix::chart(&mut key, costs, width),
+            _ => {}
         }
 
         let scene = page::lay_out(&caption::caption(map, answer, layers.len()), panels, key);
@@ -113,18 +125,20 @@ struct Overlay<'a> {
     grid: &'a Grid,
     answer: &'a Answer<'a>,
     tint: Tint,
-    routes: Routes<'a>,
+    routes: &'a Routes<'a>,
+    nets: Option<Nets<'a>>,
     ends: Ends,
 }
 
 impl Overlay<'_> {
     /// From the bottom up.
     fn draw(&self, panel: &mut Panel, key: &mut Key, tiles: &Tiles) {
-        let &Overlay { grid, answer, tint, ref routes, ref ends } = self;
+        let &Overlay { grid, answer, tint, routes, ref nets, ref ends } = self;
         relief::shade(panel, grid, !matches!(tint, Tint::Map | Tint::Lines));
         signs::cells(panel, grid);
         fences::draw(panel, key, grid);
         routes.draw(panel, key);
+        nets.iter().for_each(|nets| nets.draw_lines(panel, key));
         let (mut hops, mut colour) = (routes.hops(), ROUTE);
         match &answer.body {
             Body::Field(field @ FieldData { values: Values::Next(numbers), .. }) => {
@@ -135,6 +149,7 @@ impl Overlay<'_> {
                 hops = flow::arrows(panel, key, grid, field.headings.first().copied(), next);
             }
             Body::Corridor(_) => colour = BEST,
+            Body::Layout(_) => colour = INK,
             Body::NoRoute(_) => {
                 let outline = answer.router.and_then(|router| Outline::of(router, panel.frame));
                 outline.inspect(|outline| ends.draw_bodies(panel, key, outline));
@@ -149,7 +164,8 @@ impl Overlay<'_> {
         hops::taken(panel, key, &hops, colour, ends, are_worded);
         hops::links(panel, key, grid);
         ends.draw(panel, key);
-        if tint == Tint::Zones {
+        nets.iter().for_each(|nets| nets.draw_marks(panel, key));
+        if tint == Tint::Zones || matches!(answer.body, Body::Matrix(_)) {
             ends.draw_numbers(panel);
         }
         if let Body::Check(check) = &answer.body {

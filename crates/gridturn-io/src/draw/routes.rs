@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use gridturn::{Cell, Move, Placement, Route};
 
 use super::bodies::Outline;
-use super::caption::{cost, some};
+use super::caption::{cost, rounded, some};
 use super::font;
 use super::frame::{Frame, Point, distance, toward};
 use super::key::{Block, Key};
 use super::page::Panel;
 use super::palette::{BACKWARD, BEST, Colour, ROUTE, ROUTES, WHITE};
+use super::ruler::Units;
 use super::svg::{Anchor, Stroke, Svg};
 use super::track::{FINEST, Hop, Piece, Track};
 use crate::answer::{Answer, Body, Line};
@@ -41,14 +42,20 @@ struct Entry<'a> {
 pub(super) struct Routes<'a> {
     answer: &'a Answer<'a>,
     lines: &'a [Line<'a>],
-    tracks: Vec<Track>,
+    pub tracks: Vec<Track>,
+    units: Units,
     /// The shape of a single route's vehicle, and where it passes.
     body: Option<(Outline, Vec<Placement>)>,
 }
 
 /// Those that are drawn. `best` is that of a corridor.
 pub(super) fn lines<'a>(answer: &'a Answer, best: Option<&'a Route>) -> Vec<Line<'a>> {
-    let most = if matches!(answer.body, Body::Count(_)) { MOST_SAMPLES } else { MOST_ROUTES };
+    let most = match answer.body {
+        Body::Count(_) => MOST_SAMPLES,
+        // Nets keep apart, so the map itself bounds them.
+        Body::Layout(_) => usize::MAX,
+        _ => MOST_ROUTES,
+    };
     answer.lines().into_iter().take(most).chain(best.map(Line::Route)).collect()
 }
 
@@ -71,14 +78,14 @@ pub(super) fn bytes(answer: &Answer, lines: &[Line], frame: Frame) -> u64 {
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(answer: &'a Answer, lines: &'a [Line], frame: Frame) -> Routes<'a> {
+    pub fn new(answer: &'a Answer, lines: &'a [Line], frame: Frame, units: Units) -> Routes<'a> {
         let tracks = lines.iter().map(|&line| Track::of(frame, line)).collect();
         let outline = answer.router.and_then(|router| Outline::of(router, frame));
         let body = match answer.body {
             Body::Route(route) => outline.map(|outline| (outline, route.placements())),
             _ => None,
         };
-        Routes { answer, lines, tracks, body }
+        Routes { answer, lines, tracks, units, body }
     }
 
     pub fn draw(&self, panel: &mut Panel, key: &mut Key) {
@@ -104,6 +111,9 @@ impl<'a> Routes<'a> {
                     let (cells, track) =
                         member.route.and_then(|_| found.next()).unwrap_or((&[], &none));
                     let note = match &member.route {
+                        Some(route) if member.overlap.is_some() => {
+                            self.figures(route, member.overlap)
+                        }
                         Some(route) if route.reached() => cost(route.cost()),
                         Some(route) => format!("{}, goal not reached", cost(route.cost())),
                         None => "no route".into(),
@@ -127,6 +137,14 @@ impl<'a> Routes<'a> {
             (Body::Count(_), _) => crowd(panel, key, tracks, "samples"),
             _ => {}
         }
+    }
+
+    /// What alternatives are compared by.
+    fn figures(&self, route: &Route, overlap: Option<f64>) -> String {
+        let (cost, turns) = (rounded(route.cost(), 5), some(route.turns(), "turn"));
+        let length = self.units.length(route.ground_length(), route.ground_length());
+        let overlap = 100.0 * overlap.unwrap_or(0.0);
+        format!("cost {cost}, {length} long, {turns}, {overlap:.0}% overlap")
     }
 
     pub fn hops(&self) -> Vec<Hop> {
@@ -241,7 +259,7 @@ fn width(frame: Frame) -> f32 {
 }
 
 /// A pale edge, which sets a line off from any ground.
-fn casing(width: f32) -> Stroke {
+pub(super) fn casing(width: f32) -> Stroke {
     Stroke::new(WHITE, 1.3 * width + 1.0).faint(0.85)
 }
 
@@ -250,7 +268,7 @@ fn entry(stroke: Stroke, label: &str) -> Block {
 }
 
 /// A piece of a route for the key.
-fn stretch(svg: &mut Svg, [x, y]: Point, half: f32, stroke: Stroke) {
+pub(super) fn stretch(svg: &mut Svg, [x, y]: Point, half: f32, stroke: Stroke) {
     svg.lines([[[x - half, y], [x + half, y]]], stroke);
 }
 
@@ -291,7 +309,7 @@ fn badge_places(lines: &[Vec<Vec<Point>>]) -> Vec<(usize, Point)> {
 }
 
 /// About so many points at even distances along the pieces of a line.
-fn evenly(pieces: &[Vec<Point>], count: usize) -> Vec<Point> {
+pub(super) fn evenly(pieces: &[Vec<Point>], count: usize) -> Vec<Point> {
     let runs = pieces.iter().flat_map(|piece| piece.windows(2));
     let length: f32 = runs.clone().map(|w| distance(w[0], w[1])).sum();
     let (step, mut ahead) = ((length / count as f32).max(0.1), 0.0);

@@ -34,7 +34,7 @@ use canvas::Found;
 use gridturn::Rules;
 pub use legend::Legend;
 pub use options::{Cells, Format, ReadOptions, Separator, Unknown};
-pub use records::{EndFile, load_ends, read_ends};
+pub use records::{EndFile, NetFile, load_ends, load_nets, read_ends, read_nets};
 pub(crate) use records::{Figure, Vectors, geojson_text};
 pub use records::{QueryFile, QueryLine, RouteFile};
 pub use records::{load_queries, load_route, read_queries, read_route};

@@ -1,5 +1,5 @@
-//! Answers as CSV. Only the name of a route is the user's own text; all else is numbers and
-//! compass names, which need no quoting.
+//! Answers as CSV. Only the names of routes, nets and classes are the user's own text; all else is
+//! numbers and compass names, which need no quoting.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -7,9 +7,9 @@ use std::io::{self, Write};
 use gridturn::{Route, Site};
 
 use super::SaveOptions;
-use super::text::{Joined, Number};
+use super::text::{Joined, Number, class_column};
 use crate::Map;
-use crate::answer::{Answer, Band, Body, MapPose, Member, Quantity, Raster};
+use crate::answer::{Answer, Band, Body, LayoutData, MapPose, Member, Quantity, Raster};
 use crate::world::World;
 
 pub(super) fn write(
@@ -27,7 +27,13 @@ pub(super) fn write(
             [band @ Band { end: None, heading: None, .. }] => matrix(out, &raster, band),
             ref bands => table.bands(out, &raster, bands),
         },
+        Body::Routes(members) if answer.apart.is_some() && !options.poses => {
+            comparison(out, map, members)
+        }
         Body::Routes(members) => table.routes(out, members),
+        Body::Layout(layout) => table.nets(out, layout),
+        Body::Matrix(matrix) => (matrix.values().chunks(matrix.goals().len()))
+            .try_for_each(|costs| numbers(out, costs, "inf")),
         Body::Count(_) => {
             writeln!(out, "sample,{}", table.header())?;
             let mut samples = answer.all_routes().into_iter().enumerate();
@@ -50,14 +56,20 @@ struct Table<'a> {
 
 impl Table<'_> {
     fn routes(&self, out: &mut impl Write, members: &[Member]) -> io::Result<()> {
-        let named = members.iter().any(|member| member.name.is_some());
-        writeln!(out, "route,{}{}", if named { "name," } else { "" }, self.header())?;
-        for (number, Member { name, route }) in members.iter().enumerate() {
-            let lead = match named {
-                true => format!("{number},{},", as_text(name.as_deref().unwrap_or(""))),
-                false => format!("{number},"),
-            };
+        let (first, leads) = leads(members);
+        writeln!(out, "{first}{}", self.header())?;
+        for (lead, Member { route, .. }) in leads.zip(members) {
             route.iter().try_for_each(|route| self.route(out, &lead, route))?;
+        }
+        Ok(())
+    }
+
+    fn nets(&self, out: &mut impl Write, layout: &LayoutData) -> io::Result<()> {
+        writeln!(out, "net,branch,{}", self.header())?;
+        for net in &layout.nets {
+            for (number, branch) in net.branches.iter().enumerate() {
+                self.route(out, &format!("{},{number},", as_text(net.name)), branch)?;
+            }
         }
         Ok(())
     }
@@ -124,6 +136,41 @@ impl Table<'_> {
     }
 }
 
+/// The columns that tell the routes of a list apart: their header, and their fields for each.
+fn leads(members: &[Member]) -> (&'static str, impl Iterator<Item = String>) {
+    let named = members.iter().any(|member| member.name.is_some());
+    let leads = members.iter().enumerate().map(move |(number, member)| match named {
+        true => format!("{number},{},", as_text(member.name.as_deref().unwrap_or(""))),
+        false => format!("{number},"),
+    });
+    (if named { "route,name," } else { "route," }, leads)
+}
+
+/// A line of figures for each alternative.
+fn comparison(out: &mut impl Write, map: &Map, members: &[Member]) -> io::Result<()> {
+    let routes = members.iter().filter_map(|member| member.route);
+    let (keys, lengths) = map.lengths_by_class(routes).unwrap_or_default();
+    let ((first, leads), mut lengths) = (leads(members), lengths.into_iter());
+    write!(out, "{first}cost,ground_length,steps,turns,overlap")?;
+    keys.iter().try_for_each(|key| write!(out, ",{}", as_text(&class_column(key))))?;
+    writeln!(out)?;
+    for (lead, member) in leads.zip(members) {
+        let Some(route) = member.route else { continue };
+        let (steps, turns) = (route.steps() as f64, route.turns() as f64);
+        let mut figures = vec![route.cost(), route.ground_length(), steps, turns];
+        figures.push(member.overlap.unwrap_or(f64::NAN));
+        figures.extend(lengths.next().unwrap_or_default());
+        write!(out, "{lead}")?;
+        numbers(out, &figures, "")?;
+    }
+    Ok(())
+}
+
+/// `none` stands for one that is not finite.
+fn numbers(out: &mut impl Write, values: &[f64], none: &'static str) -> io::Result<()> {
+    writeln!(out, "{}", Joined(values.iter().map(|&value| Number(value, none)), ","))
+}
+
 /// Quoted, and with an apostrophe before what a spreadsheet would run as a formula.
 fn as_text(name: &str) -> String {
     let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
@@ -132,11 +179,7 @@ fn as_text(name: &str) -> String {
 
 /// The map's own shape and no header, as `numpy.loadtxt` and our own reader take it.
 fn matrix(out: &mut impl Write, raster: &Raster, band: Band) -> io::Result<()> {
-    let none = no_route(raster);
-    (0..raster.rows).try_for_each(|row| {
-        let values = raster.row(band, row);
-        writeln!(out, "{}", Joined(values.iter().map(|&value| Number(value, none)), ","))
-    })
+    (0..raster.rows).try_for_each(|row| numbers(out, &raster.row(band, row), no_route(raster)))
 }
 
 fn no_route(raster: &Raster) -> &'static str {

@@ -26,7 +26,7 @@ pub enum Kind {
     Corridor,
     /// The verdict on a route: `.json`, `.svg`, `.png`.
     Check,
-    /// A list of routes: the formats of a route.
+    /// A list of routes, or alternatives: the formats of a route.
     Routes,
     /// The next cell of each cell: `.json`, `.csv`, `.npy`, `.tif`, `.svg`, `.png`.
     Flow,
@@ -34,6 +34,10 @@ pub enum Kind {
     Nearest,
     /// The same by heading: the formats of that, except `.asc`.
     LayeredNearest,
+    /// A matrix of costs: the formats of a route, and `.npy`.
+    Matrix,
+    /// A layout: the formats of a route.
+    Layout,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,6 +89,8 @@ impl Kind {
             Body::Corridor(_) => Kind::Corridor,
             Body::Count(_) => Kind::Count,
             Body::Check(_) => Kind::Check,
+            Body::Matrix(_) => Kind::Matrix,
+            Body::Layout(_) => Kind::Layout,
         })
     }
 
@@ -98,6 +104,8 @@ impl Kind {
             Kind::LayeredField => "a field with several costs to a cell",
             Kind::Corridor => "a corridor",
             Kind::Check => "a check",
+            Kind::Matrix => "a matrix",
+            Kind::Layout => "a layout",
             Kind::Flow => "a field of next cells",
             Kind::Nearest => "a field of nearest ends",
             Kind::LayeredNearest => "a field with several nearest ends to a cell",
@@ -152,9 +160,10 @@ impl Format {
             Format::GeoJson => !matches!(kind, Map | Check | Flow),
             Format::Npy => {
                 matches!(kind, Field | LayeredField | Corridor | Flow | Nearest | LayeredNearest)
+                    || kind == Matrix
             }
             #[cfg(feature = "geotiff")]
-            Format::GeoTiff => Format::Npy.holds(kind),
+            Format::GeoTiff => Format::Npy.holds(kind) && kind != Matrix,
             Format::Asc => matches!(kind, Field | Corridor | Nearest),
         }
     }

@@ -1,4 +1,4 @@
-//! Fields and corridors as numpy arrays, in version 1.0 of the `.npy` format.
+//! Fields, corridors and matrices as numpy arrays, in version 1.0 of the `.npy` format.
 
 use std::io::{self, Write};
 
@@ -11,6 +11,10 @@ const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
 const ALIGNMENT: usize = 64;
 
 pub(super) fn write(out: &mut impl Write, grid: &Grid, answer: &Answer) -> io::Result<()> {
+    if let Body::Matrix(matrix) = answer.body {
+        header(out, "f8", &[matrix.starts().len(), matrix.goals().len()])?;
+        return costs(out, matrix.values());
+    }
     let raster = Raster::new(grid, answer);
     let Body::Field(field) = &answer.body else {
         let shape = [raster.layers, raster.rows, raster.cols];

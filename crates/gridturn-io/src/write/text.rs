@@ -35,3 +35,8 @@ impl<I: IntoIterator<Item: Display> + Clone> Display for Joined<I> {
         Ok(())
     }
 }
+
+/// What a table calls the length of a route in one class of the legend.
+pub(super) fn class_column(key: &str) -> String {
+    format!("length_in_{key}")
+}

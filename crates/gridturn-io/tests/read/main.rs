@@ -5,6 +5,7 @@ mod layers;
 mod limits;
 mod mazes;
 mod meanings;
+mod nets;
 mod puzzles;
 mod rasters;
 mod real_files;

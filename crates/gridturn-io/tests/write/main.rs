@@ -8,6 +8,7 @@ mod json;
 mod library;
 mod pictures;
 mod poses;
+mod several;
 mod side_files;
 mod systems;
 mod tables;

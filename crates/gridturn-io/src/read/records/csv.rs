@@ -244,6 +244,11 @@ fn rows(text: &str, first: usize, separator: u8) -> impl Iterator<Item = (usize,
 
 /// Without spaces and quotes around them. A run of spaces is one separator.
 fn tidied<'a>(fields: impl Iterator<Item = &'a str>, separator: u8) -> Vec<String> {
-    let fields = fields.map(|field| field.trim().trim_matches(['"', '\'']).trim());
+    const QUOTES: [char; 2] = ['"', '\''];
+    // The net A' is not the net A.
+    let fields = fields.map(str::trim).map(|field| match field.starts_with(QUOTES) {
+        true => field.trim_matches(QUOTES).trim(),
+        false => field,
+    });
     fields.filter(|field| separator != b' ' || !field.is_empty()).map(String::from).collect()
 }

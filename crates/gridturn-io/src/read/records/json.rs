@@ -26,6 +26,10 @@ impl<'a> Object<'a> {
         self.0.get(&canonical(key)).copied().filter(|value| value.get() != "null")
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
     pub fn refuse_slips(&self, known: &[&str]) -> Result<()> {
         let absent = known.iter().copied().filter(|key| !self.0.contains_key(&canonical(key)));
         let mut unknown =

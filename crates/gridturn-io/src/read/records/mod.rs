@@ -1,4 +1,4 @@
-//! Files of positions: queries, routes, ends, links and shapes.
+//! Files of positions: queries, nets, routes, ends, links and shapes.
 
 mod csv;
 mod ends;
@@ -6,6 +6,7 @@ mod geojson;
 mod json;
 mod line;
 mod links;
+mod nets;
 mod queries;
 mod route;
 
@@ -13,6 +14,7 @@ pub use ends::{EndFile, load_ends, read_ends};
 pub(crate) use geojson::{Figure, Vectors, geojson_text};
 use gridturn::{Cell, Heading, Position, Site};
 pub(super) use links::with_links;
+pub use nets::{NetFile, load_nets, read_nets};
 pub use queries::{QueryFile, QueryLine, load_queries, read_queries};
 pub use route::{RouteFile, load_route, read_route};
 

@@ -106,15 +106,27 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
     if positions.coordinates == Coordinates::World {
         positions.map.world()?;
     }
-    let mut reader = Reader { positions, budget, notes: Notes::new(name), queries: Vec::new() };
+    let mut notes = Notes::new(name);
     let text = encoding::plain_text(bytes, budget);
     let text = text.map_err(|error| error.in_file(name))?;
-    reader.read(&text).map_err(|error| error.in_file(name))?;
-    positions.note_angles(&text, &mut reader.notes);
-    Ok(QueryFile { queries: reader.queries, notes: reader.notes.into_texts() })
+    let queries =
+        read(&text, positions, budget, &mut notes).map_err(|error| error.in_file(name))?;
+    positions.note_angles(&text, &mut notes);
+    Ok(QueryFile { queries, notes: notes.into_texts() })
 }
 
-const COLUMNS: Columns = Columns {
+pub(super) fn read(
+    text: &str,
+    positions: Positions,
+    budget: &Budget,
+    notes: &mut Notes,
+) -> Result<Vec<Result<QueryLine>>> {
+    let mut reader = Reader { positions, budget, notes, queries: Vec::new() };
+    reader.read(text)?;
+    Ok(reader.queries)
+}
+
+pub(super) const COLUMNS: Columns = Columns {
     cells: &["from_row", "from_col", "to_row", "to_col"],
     world: &["from_x", "from_y", "to_x", "to_y"],
     optional: &["from_heading", "to_heading"],
@@ -122,16 +134,16 @@ const COLUMNS: Columns = Columns {
     flat_too: false,
 };
 
-type Ends = (Position, Position, Vec<Site>);
+pub(super) type Ends = (Position, Position, Vec<Site>);
 
-struct Reader<'a> {
+struct Reader<'a, 'n> {
     positions: Positions<'a>,
     budget: &'a Budget,
-    notes: Notes<'a>,
+    notes: &'a mut Notes<'n>,
     queries: Vec<Result<QueryLine>>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn read(&mut self, text: &str) -> Result<()> {
         let filled = lines(text).filter(|line| !line.text.trim().is_empty());
         let top = filled.clone().take(32);
@@ -142,11 +154,10 @@ impl Reader<'_> {
         let is_scenario = |line: &Line| scenario_numbers(line.text).is_some();
         if top.clone().next().is_none() {
             Err(Error::input("the file is empty"))
-        } else if top
-            .clone()
-            .any(|line| line.text.trim_start_matches(['[', ' ', '\t']).starts_with('{'))
-        {
-            self.read_json(text)
+        } else if is_json(text) {
+            each_object(text, self.budget, |line, object| {
+                self.add(line, ends_of_object(object, self.positions))
+            })
         } else if top.clone().next().is_some_and(|line| is_version(&line) || is_scenario(&line))
             || (top.clone().any(|line| is_version(&line))
                 && top.clone().any(|line| is_scenario(&line)))
@@ -198,7 +209,7 @@ impl Reader<'_> {
     }
 
     fn read_csv(&mut self, text: &str) -> Result<()> {
-        let (records, positions) = COLUMNS.read(text, self.positions, &mut self.notes)?;
+        let (records, positions) = COLUMNS.read(text, self.positions, self.notes)?;
         for record in records {
             self.add(
                 record.line,
@@ -207,40 +218,47 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
 
-    /// One object to a line, so that a bad line spoils no other; or any JSON that is sound as a
-    /// whole, such as an indented list of objects.
-    fn read_json(&mut self, text: &str) -> Result<()> {
-        let values = || serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-        let Some(fault) = values().find_map(|value| value.err()) else {
-            let mut finder = LineFinder::new(text);
-            for value in values().flatten() {
-                json::admit(value, self.budget)?;
-                let objects = json::list(value)
-                    .ok()
-                    .filter(|list| list.iter().all(|item| item.get().starts_with('{')));
-                for object in objects.unwrap_or_else(|| vec![value]) {
-                    self.add(finder.line_of(object), ends_of_object(object.get(), self.positions))?;
-                }
+pub(super) fn is_json(text: &str) -> bool {
+    let mut top = lines(text).filter(|line| !line.text.trim().is_empty()).take(32);
+    top.any(|line| line.text.trim_start_matches(['[', ' ', '\t']).starts_with('{'))
+}
+
+/// One object to a line, so that a bad line spoils no other; or any JSON that is sound as a
+/// whole, such as an indented list of objects.
+pub(super) fn each_object(
+    text: &str,
+    budget: &Budget,
+    mut add: impl FnMut(usize, &str) -> Result<()>,
+) -> Result<()> {
+    let values = || serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    let Some(fault) = values().find_map(|value| value.err()) else {
+        let mut finder = LineFinder::new(text);
+        for value in values().flatten() {
+            json::admit(value, budget)?;
+            let objects = json::list(value)
+                .ok()
+                .filter(|list| list.iter().all(|item| item.get().starts_with('{')));
+            for object in objects.unwrap_or_else(|| vec![value]) {
+                add(finder.line_of(object), object.get())?;
             }
-            return Ok(());
-        };
-        let mut lines = lines(text).filter(|line| !line.text.trim().is_empty());
-        if lines
-            .clone()
-            .next()
-            .is_some_and(|line| line.text.trim() == "{" || line.text.trim_start().starts_with('['))
-        {
-            let line = fault.line();
-            return Err(json::malformed(fault).at_line(line));
         }
-        lines.try_for_each(|line| match line.text.trim() {
-            comment if comment.starts_with('#') || comment.starts_with("//") => Ok(()),
-            object => {
-                self.add(line.number, ends_of_object(object.trim_end_matches(','), self.positions))
-            }
-        })
+        return Ok(());
+    };
+    let mut lines = lines(text).filter(|line| !line.text.trim().is_empty());
+    if lines
+        .clone()
+        .next()
+        .is_some_and(|line| line.text.trim() == "{" || line.text.trim_start().starts_with('['))
+    {
+        let line = fault.line();
+        return Err(json::malformed(fault).at_line(line));
     }
+    lines.try_for_each(|line| match line.text.trim() {
+        comment if comment.starts_with('#') || comment.starts_with("//") => Ok(()),
+        object => add(line.number, object.trim_end_matches(',')),
+    })
 }
 
 /// The width, the height and the two ends, counted from the right as the map's name may hold spaces.
@@ -261,7 +279,7 @@ fn ends_of_fields(fields: &[String], positions: Positions) -> Result<Ends> {
 }
 
 /// An object has `from` and `to`, or the columns of a CSV as its keys.
-fn ends_of_object(text: &str, positions: Positions) -> Result<Ends> {
+pub(super) fn ends_of_object(text: &str, positions: Positions) -> Result<Ends> {
     let object = Object::parse(text)?;
     let field = |key: &&str| object.get(key).map(json::scalar).unwrap_or_default();
     let has = |keys: &[&str]| keys.iter().any(|key| object.get(key).is_some());

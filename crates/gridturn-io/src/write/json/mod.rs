@@ -3,6 +3,8 @@
 //! The types here borrow from the answer and are serialised as they are walked. A tree of values
 //! would take several times a large field's own memory.
 
+mod several;
+
 use std::io::{self, BufWriter, Write};
 
 use gridturn::{Action, Position, Route, Site};
@@ -20,7 +22,7 @@ const FORMAT: u32 = 1;
 /// Writes an answer as one JSON object on one line. `out` need not be buffered.
 ///
 /// A corridor or a check that keeps to layer 0 is written as on a flat map, unless it has its
-/// [router](Answer::with_router). [`write_json_with`] knows the map.
+/// [router](Answer::with_router). [`write_json_with`] knows the map, and so its legend too.
 ///
 /// ```
 /// use gridturn_io::{Answer, write_json};
@@ -31,7 +33,7 @@ const FORMAT: u32 = 1;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn write_json(mut out: impl Write, answer: &Answer) -> io::Result<()> {
-    write(&mut out, answer, Form { is_layered: answer.is_layered(), poses_on: None })
+    write(&mut out, answer, Form { is_layered: answer.is_layered(), map: None, has_poses: false })
 }
 
 /// The same for an answer on this map, with the [poses](SaveOptions::poses) if they are asked for.
@@ -41,7 +43,8 @@ pub fn write_json_with(
     answer: &Answer,
     options: &SaveOptions,
 ) -> io::Result<()> {
-    let form = Form { is_layered: map.grid().layers() > 1, poses_on: options.poses.then_some(map) };
+    let form =
+        Form { is_layered: map.grid().layers() > 1, map: Some(map), has_poses: options.poses };
     write(&mut out, answer, form)
 }
 
@@ -51,7 +54,7 @@ fn write(out: &mut dyn Write, answer: &Answer, form: Form) -> io::Result<()> {
         work: stats.work(),
         seconds: time.as_secs_f64(),
     });
-    line(out, &Document { format: FORMAT, content: form.content(&answer.body), stats })
+    line(out, &Document { format: FORMAT, content: form.content(answer), stats })
 }
 
 /// Writes a value and ends the line.
@@ -98,6 +101,11 @@ enum Content<'a> {
     },
     Route(Box<Whole<'a>>),
     Routes {
+        /// Of the first, where they are alternatives.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cost: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        apart: Option<f64>,
         routes: List<'a, Named<'a>>,
     },
     Field {
@@ -127,6 +135,8 @@ enum Content<'a> {
         turns: usize,
         violations: List<'a, Violation<'a>>,
     },
+    Matrix(several::Costs<'a>),
+    Layout(several::Nets<'a>),
 }
 
 #[derive(Serialize)]
@@ -147,18 +157,21 @@ struct Whole<'a> {
 #[derive(Clone, Copy)]
 struct Form<'a> {
     is_layered: bool,
-    poses_on: Option<&'a Map>,
+    map: Option<&'a Map>,
+    has_poses: bool,
 }
 
 impl<'a> Form<'a> {
-    fn content(self, body: &'a Body) -> Content<'a> {
-        match body {
+    fn content(self, answer: &'a Answer) -> Content<'a> {
+        match &answer.body {
             Body::Map => Content::Map {},
             Body::NoRoute(reason) => {
                 Content::NoRoute { cost: (), reason: Some(reason.to_string()) }
             }
             Body::Route(route) => self.route(route),
             Body::Routes(members) => Content::Routes {
+                cost: answer.apart.and_then(|_| Some(members.first()?.route?.cost())),
+                apart: answer.apart,
                 routes: List::of(move || members.iter().map(move |member| self.named(member))),
             },
             Body::Field(field) => Content::Field {
@@ -178,6 +191,8 @@ impl<'a> Form<'a> {
                     List::of(move || all.iter().map(move |sample| self.cells(sample.sites())))
                 }),
             },
+            Body::Matrix(matrix) => Content::Matrix(self.matrix(matrix)),
+            Body::Layout(layout) => Content::Layout(self.layout(layout)),
             Body::Check(check) => Content::Check {
                 valid: check.faults.is_empty(),
                 cost: check.cost,
@@ -194,13 +209,6 @@ impl<'a> Form<'a> {
             let site = move |at| sites.nth(at - std::mem::replace(&mut passed, at + 1));
             route.bend_places().filter_map(site).map(move |site| self.place(site))
         };
-        let pose = move |MapPose { layer, x, y, yaw, reverse }| Pose {
-            layer: self.is_layered.then_some(layer),
-            x,
-            y,
-            yaw,
-            reverse,
-        };
         Content::Route(Box::new(Whole {
             summary: Summary::of(route),
             from: self.place(route.start_position()),
@@ -209,16 +217,29 @@ impl<'a> Form<'a> {
             cells: self.cells(route.sites()),
             bends: List::of(bends),
             actions: List::of(move || route.actions().into_iter().map(move |it| self.order(it))),
-            poses: self
-                .poses_on
-                .map(|map| List::of(move || map.poses(route).into_iter().map(pose))),
+            poses: self.poses(route),
         }))
+    }
+
+    fn poses(self, route: &'a Route) -> Option<List<'a, Pose>> {
+        let pose = move |MapPose { layer, x, y, yaw, reverse }| Pose {
+            layer: self.is_layered.then_some(layer),
+            x,
+            y,
+            yaw,
+            reverse,
+        };
+        let map = self.map.filter(|_| self.has_poses)?;
+        Some(List::of(move || map.poses(route).into_iter().map(pose)))
     }
 
     fn named(self, member: &'a Member) -> Named<'a> {
         let none = Content::NoRoute { cost: (), reason: None };
         let content = member.route.map_or(none, |route| self.route(route));
-        Named { name: member.name.as_deref(), content }
+        let alternative = member.route.filter(|_| member.overlap.is_some());
+        let lengths = self.map.zip(alternative).and_then(|(map, route)| map.length_by_class(route));
+        let (name, length_by_class) = (member.name.as_deref(), lengths.map(Entries));
+        Named { name, overlap: member.overlap, length_by_class, content }
     }
 
     fn order(self, action: Action) -> Order {
@@ -285,8 +306,21 @@ impl Summary {
 struct Named<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overlap: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length_by_class: Option<Entries<&'a str>>,
     #[serde(flatten)]
     content: Content<'a>,
+}
+
+/// An object of numbers, whose keys keep their order.
+pub(super) struct Entries<Key>(pub Vec<(Key, f64)>);
+
+impl<Key: Serialize> Serialize for Entries<Key> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
 }
 
 #[derive(Serialize)]

@@ -1,5 +1,7 @@
 //! Routes and areas as GeoJSON.
 
+mod several;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -8,7 +10,7 @@ use gridturn::{Cell, Heading, Move, Route, Site};
 use serde::Serialize;
 
 use super::SaveOptions;
-use super::json::{self, Summary};
+use super::json::{self, Entries, Summary};
 use crate::Map;
 use crate::answer::{Answer, Band, Body, Member, Polygon, Raster, outline};
 use crate::budget::Budget;
@@ -46,6 +48,7 @@ struct Feature<'a> {
 #[serde(tag = "type", content = "coordinates")]
 enum Geometry {
     Point(Vertex),
+    MultiPoint(Vec<Vertex>),
     LineString(Vec<Vertex>),
     MultiLineString(Vec<Vec<Vertex>>),
     MultiPolygon(Vec<Vec<Vec<Point>>>),
@@ -84,6 +87,13 @@ enum Owner<'a> {
     End {
         end: usize,
     },
+    Branch {
+        net: &'a str,
+        branch: usize,
+    },
+    Net {
+        net: &'a str,
+    },
 }
 
 #[derive(Serialize)]
@@ -97,6 +107,17 @@ enum Facts {
         from_heading: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         to_heading: Option<String>,
+        /// What only an alternative or a branch has.
+        #[serde(flatten)]
+        more: Entries<String>,
+    },
+    Pair {
+        start: usize,
+        goal: usize,
+        cost: f64,
+    },
+    Failure {
+        failed: String,
     },
     Sample {
         steps: usize,
@@ -172,15 +193,22 @@ impl<'a> Plotter<'a> {
             if self.options.bends { 400 } else { 32 } + if self.options.poses { 200 } else { 0 };
         budget.admit(cells as u64 * each)?;
         match &answer.body {
-            Body::Route(route) => self.add_route(&mut features, Owner::Only {}, route)?,
+            Body::Route(route) => {
+                self.add_route(&mut features, Owner::Only {}, route, Vec::new())?
+            }
             Body::Routes(members) => {
-                for (number, Member { name, route }) in members.iter().enumerate() {
+                let figures = self.figures(answer, members);
+                for (number, (Member { name, route, .. }, more)) in
+                    members.iter().zip(figures).enumerate()
+                {
                     let owner = Owner::Route { route: number, name: name.as_deref() };
-                    route
-                        .iter()
-                        .try_for_each(|route| self.add_route(&mut features, owner, route))?;
+                    if let Some(route) = route {
+                        self.add_route(&mut features, owner, route, more)?;
+                    }
                 }
             }
+            Body::Layout(layout) => features = self.nets(layout)?,
+            Body::Matrix(matrix) => features = self.pairs(matrix, &budget)?,
             Body::Field(_) | Body::Corridor(_) => {
                 features = self.areas(&Raster::new(self.map.grid(), answer), &budget)?;
             }
@@ -209,11 +237,12 @@ impl<'a> Plotter<'a> {
         features: &mut Vec<Feature<'b>>,
         owner: Owner<'b>,
         route: &Route,
+        more: Vec<(String, f64)>,
     ) -> Result<()> {
         let [from_heading, to_heading] =
             [route.start(), route.goal()].map(|end| end.heading.map(|heading| heading.to_string()));
         let (summary, length) = (Summary::of(route), self.length(route));
-        let facts = Facts::Route { summary, length, from_heading, to_heading };
+        let facts = Facts::Route { summary, length, from_heading, to_heading, more: Entries(more) };
         self.add_line(features, owner, facts, route)
     }
 
