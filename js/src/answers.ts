@@ -72,6 +72,8 @@ export interface Check {
 }
 
 export interface Matrix {
+  from: Position[];
+  to: Position[];
   /** `costs[start][goal]`, with `null` for no route. */
   costs: (number | null)[][];
 }
@@ -88,7 +90,21 @@ export interface LaidNet {
   cost: number;
   /** Its cost with no other net. */
   alone: number;
+  steps: number;
+  turns: number;
+  ground_length: number;
+  ends: Position[];
   branches: Cell[][];
+}
+
+export interface FailedNet {
+  name: string;
+  reason: "end-blocked" | "unreachable" | "ends-clash" | "crowded";
+  ends: Position[];
+  /** Where the trouble is. */
+  cells: Cell[];
+  /** The names of the laid nets that are in its way. */
+  rivals: string[];
 }
 
 export interface Layout {
@@ -97,6 +113,7 @@ export interface Layout {
   crossings: Cell[];
   /** The names of the nets that could not be laid. */
   failed: string[];
+  failures: FailedNet[];
 }
 
 /** What a form needs to offer one rule. */

@@ -62,6 +62,10 @@ export interface GridParts {
   cellSize?: number;
   /** The distance between layers on the ground. */
   layerHeight?: number | null;
+  /** Areas to paint over the rest, in order: GeoJSON or another map, and what its cells become. */
+  zones?: readonly (readonly [zone: Source | object, paint: "wall" | "open" | number])[];
+  /** Weights or heights that stand for a wall. */
+  nodata?: number | readonly number[];
 }
 
 export interface GridOptions extends GridParts {
@@ -80,8 +84,6 @@ export interface LoadOptions extends GridParts {
   cells?: "classes" | "weights" | "elevation";
   /** Such as `{ "~": 5, T: "wall" }`. */
   legend?: string | Readonly<Record<string, number | string>>;
-  /** Values that stand for a wall. */
-  nodata?: number | readonly number[];
   skipLines?: number;
   skipFooter?: number;
   separator?: string;
@@ -111,7 +113,7 @@ export interface RouterSettings extends Listeners {
 }
 
 export interface EndOptions extends Listeners {
-  /** The heading of each start that has none. */
+  /** The heading of each start that has none. On a map with coordinates, `"90deg"` will do. */
   fromHeading?: Heading;
   /** The heading of each goal that has none. */
   toHeading?: Heading;
@@ -187,11 +189,19 @@ export interface Net {
   ends: readonly Position[];
 }
 
-export interface LayoutOptions extends Listeners {
+export interface LayoutOptions extends EndOptions {
   /** The fewest cells between two nets. */
   gap?: number;
   /** Lets two nets cross at right angles, at this price. */
   crossingCost?: number;
+  /** Chooses the orders in which nets are tried. */
   seed?: number | bigint;
-  snap?: number;
+}
+
+export interface LocateOptions extends Pick<Listeners, "onNote"> {
+  layer?: number;
+}
+
+export interface LinkOptions {
+  oneWay?: boolean;
 }
