@@ -1,0 +1,63 @@
+// What the page and its worker say to each other. Only the worker loads the library.
+
+import type { RuleInfo } from "gridturn";
+import type { Board, Cell } from "../state/board.ts";
+import type { Texts } from "../state/doc.ts";
+import type { Call, Setup } from "./call.ts";
+
+export interface Catalogue {
+  readonly rules: RuleInfo[];
+  /** The rules of each preset, by their `key`. */
+  readonly presets: Record<string, Texts>;
+}
+
+/** A place along a route. Its row and column have fractions on an arc. */
+export interface Point extends Cell {
+  /** In radians, clockwise from east. */
+  readonly facing?: number;
+  readonly reverse?: boolean;
+}
+
+export interface Track {
+  readonly points: Point[];
+  readonly bends?: Cell[];
+  /** Its place in a list of routes, which chooses its colour and dashes. */
+  readonly rank?: number;
+  readonly label?: string;
+}
+
+export interface Answer {
+  /** The first is the one that the copied code prints. */
+  readonly figures: [label: string, value: number | bigint | string][];
+  readonly notes: string[];
+  /** Whether there is no route, or not all that was asked for. */
+  readonly failed?: boolean;
+  readonly tracks: Track[];
+  /** For each cell, with infinity where it has none. */
+  readonly costs?: Float64Array;
+  /** For each cell the index of the next, or -1. */
+  readonly next?: Int32Array;
+  /** The object that `--json` prints, unless that is just `costs` or `next`. */
+  readonly json?: object;
+  readonly milliseconds: number;
+}
+
+export interface Opened {
+  readonly board: Board;
+  readonly starts: Cell[];
+  readonly goals: Cell[];
+  readonly notes: string[];
+}
+
+export interface Api {
+  catalogue(): Catalogue;
+  /** Builds the router that `answer` asks, and gives its headings. */
+  prepare(setup: Setup): string[];
+  answer(call: Call): Answer;
+  open(name: string, bytes: ArrayBuffer, flags: Texts): Opened;
+}
+
+export type Request = { [M in keyof Api]: [M, ...Parameters<Api[M]>] }[keyof Api];
+export type Reply = { value: unknown } | { error: string };
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
