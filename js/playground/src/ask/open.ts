@@ -14,7 +14,9 @@ export function cellOf(list: readonly number[]): Cell {
   return { layer, row, col };
 }
 
-export function open(name: string, bytes: ArrayBuffer, flags: Texts): Opened {
+export function open(name: string, bytes: ArrayBuffer, texts: Texts): Opened {
+  const isNumber = (flag: string): boolean => /^(skip-|nodata)/.test(flag) && Number.isFinite(Number(texts[flag]));
+  const flags = Object.fromEntries(Object.entries(texts).map(([flag, text]) => [flag, isNumber(flag) ? Number(text) : text]));
   const grid = load(bytes, { name, maxMemory: MAX_MEMORY, ...renamed(flags, camelCase) });
   try {
     const [width, height] = grid.cellSides;

@@ -1,8 +1,9 @@
 // What the page and its worker say to each other. Only the worker loads the library.
 
 import type { RuleInfo } from "gridturn";
+import type { Language } from "../export/languages.ts";
 import type { Board, Cell } from "../state/board.ts";
-import type { Texts } from "../state/doc.ts";
+import type { Doc, Texts } from "../state/doc.ts";
 import type { Call, Setup } from "./call.ts";
 
 export interface Catalogue {
@@ -55,6 +56,10 @@ export interface Api {
   prepare(setup: Setup): string[];
   answer(call: Call): Answer;
   open(name: string, bytes: ArrayBuffer, flags: Texts): Opened;
+  encode(doc: Doc): Promise<string>;
+  decode(fragment: string): Promise<Doc>;
+  code(language: Language, doc: Doc): string;
+  json(board: Board, answer: Answer): string;
 }
 
 export type Request = { [M in keyof Api]: [M, ...Parameters<Api[M]>] }[keyof Api];

@@ -14,7 +14,7 @@ export class Remote {
     return this.#worker !== undefined;
   }
 
-  call<M extends keyof Api>(method: M, ...args: Parameters<Api[M]>): Promise<ReturnType<Api[M]>> {
+  call<M extends keyof Api>(method: M, ...args: Parameters<Api[M]>): Promise<Awaited<ReturnType<Api[M]>>> {
     const worker = (this.#worker ??= this.#start());
     return new Promise((resolve, reject) => {
       worker.postMessage([method, ...args], []);

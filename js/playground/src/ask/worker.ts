@@ -1,11 +1,19 @@
 // The worker: it holds one router, and answers each request in turn.
 
 import { Grid, Router } from "gridturn";
+import { command } from "../export/command.ts";
+import { javascript } from "../export/javascript.ts";
+import { answerJson } from "../export/json.ts";
+import { python } from "../export/python.ts";
 import type { Board } from "../state/board.ts";
+import { decode, encode } from "../state/link.ts";
 import { answer } from "./answer.ts";
-import { camelCase, gridOf, renamed } from "./call.ts";
+import { callOf, camelCase, gridOf, renamed, setupOf } from "./call.ts";
 import { open } from "./open.ts";
 import { type Api, messageOf, type Reply, type Request } from "./protocol.ts";
+
+/** A browser may end a tab that takes much more, and the drawing with it. */
+const MAX_MEMORY = 1.5e9;
 
 let ready: { router: Router; board: Board } | undefined;
 
@@ -24,7 +32,7 @@ const api: Api = {
     const parts = gridOf<unknown>(setup, { where, table: (values) => values });
     const grid = new Grid({ layers, rows, cols, ...renamed(parts, camelCase) });
     try {
-      ready = { router: new Router(grid, renamed(setup.rules, camelCase)), board };
+      ready = { router: new Router(grid, { ...renamed(setup.rules, camelCase), maxMemory: MAX_MEMORY }), board };
     } finally {
       grid.free();
     }
@@ -37,14 +45,21 @@ const api: Api = {
   },
 
   open,
+  encode,
+  decode: (fragment) => decode(fragment, { rules: api.catalogue().rules.map(({ name }) => name), presets: Router.presets() }),
+  code: (language, doc) => ({ command, python, javascript })[language](setupOf(doc), callOf(doc)),
+  json: answerJson,
 };
 
-addEventListener("message", ({ data: [method, ...args] }: MessageEvent<Request>) => {
-  let reply: Reply;
+async function replyTo([method, ...args]: Request): Promise<Reply> {
   try {
-    reply = { value: Reflect.apply(api[method], api, args) };
+    return { value: await Reflect.apply(api[method], api, args) };
   } catch (error) {
-    reply = { error: messageOf(error) };
+    return { error: messageOf(error) };
   }
-  postMessage(reply);
+}
+
+let queue = Promise.resolve();
+addEventListener("message", ({ data }: MessageEvent<Request>) => {
+  queue = queue.then(async () => postMessage(await replyTo(data)));
 });

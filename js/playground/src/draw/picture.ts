@@ -10,7 +10,7 @@ import { drawMarkers, drawUnitsAtEnds } from "./markers.ts";
 import { COLOURS } from "./palette.ts";
 import { type Pen, setFont, stroke } from "./pen.ts";
 import { drawBends, drawGhosts, drawLabels, drawTrack, drawTravellers, trailsOf, unitOf, widthOf } from "./tracks.ts";
-import type { View } from "./view.ts";
+import { View } from "./view.ts";
 
 export interface Picture {
   readonly doc: Doc;
@@ -59,6 +59,22 @@ export function drawPicture(pen: Pen, view: View, { doc, outcome, selected, curs
   if (cursor) drawCursor(pen, view, cursor);
   drawMarkers(pen, view, doc, selected);
   if (outcome && played !== undefined) drawTravellers(pen, view, tracksOf(outcome), played, unitOf(outcome.doc));
+}
+
+/** The ground and the routes alone, filling a small canvas. */
+export function drawThumbnail(canvas: HTMLCanvasElement, outcome: Outcome): void {
+  const pen = canvas.getContext("2d");
+  if (!pen) return;
+  const { board } = outcome.doc;
+  const view = new View();
+  view.resize(canvas.width, canvas.height);
+  view.fit(board);
+  view.zoom(canvas.width / (board.layers * board.cols * view.scale));
+  pen.fillStyle = COLOURS.desk;
+  pen.fillRect(0, 0, view.width, view.height);
+  if (board.heights) spread(pen, view, reliefOf(board, board.heights), true);
+  spread(pen, view, ground(board));
+  for (const track of tracksOf(outcome)) drawTrack(pen, view, track, { width: 4 });
 }
 
 function drawAnswer(pen: Pen, view: View, outcome: Outcome, answer: Answer): void {

@@ -105,7 +105,7 @@ export const SCENES: readonly Scene[] = [
     title: "Mountain road",
     story: "A road may climb by 10% at most, in gentle bends with 100 m between them. Its cost is in metres.",
     dare: "Slide the max grade down, and watch the road wind.",
-    featured: ["max-grade", "turn-cost", "max-turn", "min-run-distance"],
+    featured: ["max-grade", "turn-cost", "max-turn", "min-run", "min-run-distance"],
     doc: doc("mountain", {
       board: maps.mountain,
       markers: [start(64, 40), goal(14, 86)],

@@ -45,7 +45,7 @@ export interface Board extends Shape {
   readonly fences?: Uint8Array | undefined;
   readonly cellSize: number;
   /** The file that holds just this board, and the flags that it was read with. */
-  readonly file?: { name: string; flags: Record<string, string> } | undefined;
+  readonly file?: { name: string; flags: Record<string, string | number> } | undefined;
 }
 
 export function checkShape({ layers, rows, cols }: Shape): void {

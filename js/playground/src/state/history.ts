@@ -53,6 +53,10 @@ export class History {
     this.#step(this.#future, this.#past);
   }
 
+  forget(): void {
+    [this.#past, this.#future] = [[], []];
+  }
+
   #step(from: Doc[], to: Doc[]): void {
     const doc = from.pop();
     if (!doc) return;

@@ -1,0 +1,70 @@
+// The answer in figures and words, and the way to stop a search.
+
+import type { App } from "../app.ts";
+import type { Outcome } from "../ask/asker.ts";
+import type { Answer } from "../ask/protocol.ts";
+import { button, h, sentence } from "./dom.ts";
+import { icon } from "./icons.ts";
+
+const NUMBER = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 2,
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+});
+const MAX_DIGITS = 18;
+
+export const written = (value: number | bigint): string => NUMBER.format(value);
+
+type Figure = Answer["figures"][number];
+
+function figure([label, value]: Figure): HTMLElement {
+  const exact = String(value);
+  const isLong = typeof value === "bigint" && exact.length > MAX_DIGITS;
+  const shown = isLong
+    ? [`${exact[0]}.${exact.slice(1, 4)}… × 10`, h("sup", {}, String(exact.length - 1))]
+    : [typeof value === "string" ? value : written(value)];
+  return h("div", {}, h("dt", {}, label), h("dd", {}, h("data", { value: exact, title: exact }, ...shown)));
+}
+
+function duration(milliseconds: number): string {
+  if (milliseconds < 0.1) return "< 0.1 ms";
+  return milliseconds < 1000 ? `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+function contentOf({ answer, error, stopped }: Outcome): Node[] {
+  const figures: Figure[] = answer
+    ? [...answer.figures, ["time", duration(answer.milliseconds)]]
+    : [["answer", stopped ? "Stopped" : "Refused"]];
+  const notes = answer?.notes ?? [error ?? "the search was stopped, and the map is as you left it"];
+  const isTrouble = error !== undefined || answer?.failed;
+  return [
+    h("dl", {}, ...figures.map(figure)),
+    h(
+      "div",
+      { id: "notes", class: isTrouble ? "trouble" : undefined, hidden: notes.length === 0 },
+      isTrouble && icon("warning"),
+      h("p", {}, notes.map(sentence).join(" ")),
+    ),
+  ];
+}
+
+export function answerBar(app: App): HTMLElement {
+  const { asker } = app;
+  const content = h("div", { id: "answer", role: "status" });
+  const again = button("Search again", "reset", () => asker.ask(app.doc));
+  // The style sheet shows this only once a search has taken a while.
+  const busy = h("div", { id: "busy" }, h("span", { class: "spinner" }), "Searching", button("Stop", "stop", () => asker.stop()));
+  app.watchFor(
+    () => app.outcome,
+    (outcome) => content.replaceChildren(...(outcome ? contentOf(outcome) : [])),
+  );
+  app.watch(() => {
+    content.ariaBusy = String(asker.isBusy);
+    busy.hidden = !asker.isBusy;
+    again.hidden = asker.isBusy || !app.outcome?.stopped;
+  });
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && !document.querySelector("dialog[open]")) asker.stop();
+  });
+  return h("section", { id: "answerbar", "aria-label": "Answer" }, content, again, busy);
+}
