@@ -1,6 +1,6 @@
 //! The links of the map, and the vias and links that routes take.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use gridturn::{Grid, Site};
 
@@ -66,12 +66,14 @@ pub(super) fn links(panel: &mut Panel, key: &mut Key, grid: &Grid) {
 }
 
 /// A triangle at each end of a via, solid where it is entered, and a ring round each end of a link.
-/// With `are_worded` they name the layer at their other end.
+/// With `are_worded` they name the layer at their other end. A triangle has the colour of its
+/// cell's owner, where it has one.
 pub(super) fn taken(
     panel: &mut Panel,
     key: &mut Key,
     hops: &[Hop],
     colour: Colour,
+    owners: &HashMap<Site, Colour>,
     marks: &Ends,
     are_worded: bool,
 ) {
@@ -110,8 +112,13 @@ pub(super) fn taken(
         let vias = ends.iter().filter(|end| !end.0.is_link && end.2 == leaves);
         for (is_up, way) in [(true, UP), (false, DOWN)] {
             let own = vias.clone().filter(|(hop, ..)| (hop.to.layer > hop.from.layer) == is_up);
-            let spots: Vec<_> = own.map(|end| (centre(end.1), scale(&end.1) * size)).collect();
-            figures(&mut panel.svg, TRIANGLE, &spots, way, colour, leaves);
+            let own: Vec<_> =
+                own.map(|end| (end.1, *owners.get(&end.1).unwrap_or(&colour))).collect();
+            for alike in own.chunk_by(|a, b| a.1 == b.1) {
+                let spots: Vec<_> =
+                    alike.iter().map(|(at, _)| (centre(*at), scale(at) * size)).collect();
+                figures(&mut panel.svg, TRIANGLE, &spots, way, alike[0].1, leaves);
+            }
         }
         let draw = |svg: &mut Svg, [x, y]: Point| {
             figures(svg, TRIANGLE, &[([x - 7.0, y + 1.0], IN_KEY)], UP, colour, leaves);

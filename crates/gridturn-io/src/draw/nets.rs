@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use gridturn::Site;
 
-use super::caption::cost;
+use super::caption::rounded;
 use super::frame::{Frame, Point, distance};
 use super::key::{Block, Key};
 use super::labels::{GRAIN, LINE, Labels, MARK};
 use super::marks::{IN_KEY, Mark};
 use super::page::Panel;
-use super::palette::{Colour, FAULT, GREY, INK, ROUTES, WAYPOINT, WHITE};
+use super::palette::{Colour, FAULT, GREY, INK, MORE_NETS, ROUTES, WAYPOINT, WHITE};
 use super::routes::{casing, evenly, stretch};
 use super::svg::{Stroke, Svg};
 use super::track::Track;
@@ -20,10 +20,11 @@ use crate::answer::{FailedData, LaidData, LayoutData};
 pub(super) const MOST_NAMED: usize = 120;
 /// Up to this many nets are listed in the key, with their costs.
 const MOST_LISTED: usize = 24;
-/// Nets that pass through one square of this side, in points, get different colours if they can.
-const NEAR: f32 = 40.0;
+/// Nets in neighbouring squares of this side, in points, get different colours if they can.
+const NEAR: f32 = 24.0;
 /// The places along a net that are tried for its name.
 const STOPS: usize = 60;
+const COLOURS: usize = ROUTES.len() + MORE_NETS.len();
 const DOTS: &[f32] = &[0.05, 2.4];
 
 /// The nets of a layout, worked out once for all panels.
@@ -43,24 +44,32 @@ struct Wire<'a> {
 impl<'a> Nets<'a> {
     /// `tracks` are those of all the branches in order.
     pub fn new(layout: &'a LayoutData, mut tracks: &'a [Track], frame: Frame) -> Nets<'a> {
-        let mut seen = HashMap::<[u32; 2], [usize; ROUTES.len()]>::new();
-        let mut wires = Vec::new();
+        let mut seen = HashMap::<[i32; 2], [usize; COLOURS]>::new();
+        let (mut wires, colours) = (Vec::new(), [&ROUTES[..], &MORE_NETS].concat());
         for (place, net) in layout.nets.iter().enumerate() {
-            let square = |&cell| frame.centre(cell).map(|at| (at / NEAR) as u32);
+            let square = |&cell| frame.centre(cell).map(|at| (at / NEAR) as i32);
             let squares: BTreeSet<_> =
                 net.branches.iter().flat_map(|branch| branch.cells()).map(square).collect();
             let uses = |colour: &usize| -> usize {
                 squares.iter().filter_map(|at| seen.get(at)).map(|uses| uses[*colour]).sum()
             };
-            let in_turn = (place..place + ROUTES.len()).map(|colour| colour % ROUTES.len());
+            let in_turn = (place..place + COLOURS).map(|colour| colour % COLOURS);
             let colour = in_turn.min_by_key(uses).unwrap_or(0);
-            squares.into_iter().for_each(|at| seen.entry(at).or_default()[colour] += 1);
+            for [x, y] in squares {
+                let around = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| [x, y]));
+                around.for_each(|at| seen.entry(at).or_default()[colour] += 1);
+            }
             let own = tracks.split_off(..net.branches.len()).unwrap_or_default();
-            wires.push(Wire { net, tracks: own, colour: ROUTES[colour] });
+            wires.push(Wire { net, tracks: own, colour: colours[colour] });
         }
         // Where there are many, two neighbours must be seen apart.
         let least = if wires.len() <= MOST_LISTED { 2.6 } else { 0.9 };
         Nets { wires, failed: &layout.failed, width: (0.3 * frame.cell()).clamp(least, 4.5) }
+    }
+
+    /// The ends of each via and link, with the colour of its net.
+    pub fn hop_colours(&self) -> impl Iterator<Item = (Site, Colour)> {
+        self.wires.iter().flat_map(|wire| wire.hop_ends().map(|site| (site, wire.colour)))
     }
 
     /// Each has its own casing, so that one which crosses another is seen to pass over it.
@@ -75,7 +84,8 @@ impl<'a> Nets<'a> {
             panel.svg.lines(&pieces, Stroke::new(colour, width));
             if wires.len() <= MOST_LISTED {
                 let line = |svg: &mut Svg, at| stretch(svg, at, 10.0, Stroke::new(colour, 3.0));
-                key.routes.push(Block::entry(24.0, line, net.name).noted(&cost(net.cost)));
+                let cost = format!("cost {}", rounded(net.cost, 5));
+                key.routes.push(Block::entry(24.0, line, net.name).noted(&cost));
             }
         }
         if !contested.is_empty() {
@@ -121,9 +131,13 @@ impl<'a> Nets<'a> {
 }
 
 impl Wire<'_> {
+    fn hop_ends(&self) -> impl Iterator<Item = Site> {
+        self.tracks.iter().flat_map(|track| &track.hops).flat_map(|hop| [hop.from, hop.to])
+    }
+
     /// With a dot where each further branch leaves the tree. It gives the places of the ends.
     fn draw_ends(&self, panel: &mut Panel, labels: &mut Labels, width: f32) -> Vec<Point> {
-        let &Wire { net, tracks, colour } = self;
+        let &Wire { net, colour, .. } = self;
         let joints = net.branches.iter().skip(1).map(|branch| branch.start_position().site);
         let (joints, radius) = (centres(panel, joints), 1.5 * width);
         panel.svg.discs(&joints, 1.1 * width, colour);
@@ -132,8 +146,8 @@ impl Wire<'_> {
             (centres(panel, sites.clone().take(1)), centres(panel, sites.skip(1)));
         pins(&mut panel.svg, &first, radius, colour, false);
         pins(&mut panel.svg, &others, radius, colour, true);
-        let hops = tracks.iter().flat_map(|track| &track.hops).flat_map(|hop| [hop.from, hop.to]);
-        for &at in [&first, &others, &joints, &centres(panel, hops)].into_iter().flatten() {
+        let hops = centres(panel, self.hop_ends());
+        for &at in [&first, &others, &joints, &hops].into_iter().flatten() {
             labels.avoid(at, [radius; 2], MARK);
         }
         [first, others].concat()

@@ -44,6 +44,10 @@ pub(super) const ROUTES: [Colour; 8] = [
     Colour::hex(0x1b2a6b),
 ];
 
+/// Nets have no dashes to tell them apart, and so take these too.
+pub(super) const MORE_NETS: [Colour; 4] =
+    [Colour::hex(0x2b9a2f), Colour::hex(0xc4161c), Colour::hex(0x1497c4), Colour::hex(0xb8860b)];
+
 /// For zones. They are pale, so that marks show on them, and none is like a closed cell.
 pub(super) const ZONES: [Colour; 10] = [
     Colour::hex(0x8fbcec),

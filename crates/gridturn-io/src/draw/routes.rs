@@ -141,10 +141,10 @@ impl<'a> Routes<'a> {
 
     /// What alternatives are compared by.
     fn figures(&self, route: &Route, overlap: Option<f64>) -> String {
-        let (cost, turns) = (rounded(route.cost(), 5), some(route.turns(), "turn"));
+        let (cost, bends) = (rounded(route.cost(), 5), some(route.bend_places().count(), "bend"));
         let length = self.units.length(route.ground_length(), route.ground_length());
         let overlap = 100.0 * overlap.unwrap_or(0.0);
-        format!("cost {cost}, {length} long, {turns}, {overlap:.0}% overlap")
+        format!("cost {cost}, {length} long, {bends}, {overlap:.0}% overlap")
     }
 
     pub fn hops(&self) -> Vec<Hop> {

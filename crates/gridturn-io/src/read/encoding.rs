@@ -27,6 +27,15 @@ pub(super) fn text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>>
 /// Like [`text`], without what editors, web pages and chat programs add to plain text.
 /// Every line keeps its number, and ends in LF or CRLF.
 pub(super) fn plain_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
+    plain_text_keeping(&[], bytes, budget)
+}
+
+/// The same for a text with names in it. The joiners are part of Persian words and of emoji.
+pub(super) fn named_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
+    plain_text_keeping(&['\u{200c}', '\u{200d}'], bytes, budget)
+}
+
+fn plain_text_keeping<'a>(kept: &[char], bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
     let text = text(bytes, budget)?;
     let body = without_fence(text.trim_end_matches('\u{1a}'));
     let lone_return = |at: usize| body.as_bytes().get(at + 1) != Some(&b'\n');
@@ -42,6 +51,7 @@ pub(super) fn plain_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a,
         // CR CR LF is one line end: Python's csv module writes it on Windows.
         '\r' if lone_return(at) && !body[at..].starts_with("\r\r\n") => Some('\n'),
         '\r' => None,
+        _ if kept.contains(&symbol) => Some(symbol),
         _ => simplified(symbol),
     }));
     Ok(plain.into())

@@ -151,13 +151,15 @@ fn comparison(out: &mut impl Write, map: &Map, members: &[Member]) -> io::Result
     let routes = members.iter().filter_map(|member| member.route);
     let (keys, lengths) = map.lengths_by_class(routes).unwrap_or_default();
     let ((first, leads), mut lengths) = (leads(members), lengths.into_iter());
-    write!(out, "{first}cost,ground_length,steps,turns,overlap")?;
+    write!(out, "{first}cost,ground_length,steps,turns,bends,overlap")?;
     keys.iter().try_for_each(|key| write!(out, ",{}", as_text(&class_column(key))))?;
     writeln!(out)?;
     for (lead, member) in leads.zip(members) {
         let Some(route) = member.route else { continue };
-        let (steps, turns) = (route.steps() as f64, route.turns() as f64);
-        let mut figures = vec![route.cost(), route.ground_length(), steps, turns];
+        let mut figures = vec![route.cost(), route.ground_length()];
+        figures.extend(
+            [route.steps(), route.turns(), route.bend_places().count()].map(|it| it as f64),
+        );
         figures.push(member.overlap.unwrap_or(f64::NAN));
         figures.extend(lengths.next().unwrap_or_default());
         write!(out, "{lead}")?;

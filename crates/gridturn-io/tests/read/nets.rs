@@ -114,6 +114,17 @@ fn a_name_that_comes_again_in_a_table_is_noted() {
 }
 
 #[test]
+fn names_are_kept_as_they_are_spelled() {
+    let file = read("net,row,col\nGND,0,0\nGND,0,1\nGnd,1,0\nGnd,1,1").unwrap();
+    assert_says(&file.notes().join("\n"), &["line 4", "two nets"]);
+    let name = "می\u{200c}رود";
+    assert_eq!(
+        shown(read(&format!("net,row,col\n{name},0,0\n{name},0,1"))),
+        format!("{name}=0,0 0,1")
+    );
+}
+
+#[test]
 fn what_only_the_rules_refuse_gets_its_line_too() {
     let file = read("net,row,col,heading\nA,0,0\nA,0,1\nB,1,0,NE\nB,1,1").unwrap();
     let router = Router::new(Grid::new(3, 4).unwrap(), Rules::default()).unwrap();

@@ -61,8 +61,8 @@ fn alternatives_are_compared_by_class() {
     assert_eq!(routes[1]["length_by_class"], json!({"f": 3, "w": 1}));
     assert_eq!(
         saved_text("csv", &map, answer),
-        "route,cost,ground_length,steps,turns,overlap,\"length_in_f\",\"length_in_w\"\n\
-         0,4,4,4,1,0,4,0\n1,4.5,4,4,1,0.4,3,1\n"
+        "route,cost,ground_length,steps,turns,bends,overlap,\"length_in_f\",\"length_in_w\"\n\
+         0,4,4,4,1,1,0,4,0\n1,4.5,4,4,1,1,0.4,3,1\n"
     );
     assert_eq!(properties(&map, answer, "length_in_w"), json!([0, 1]));
     assert_eq!(properties(&map, answer, "overlap"), json!([0, 0.4]));

@@ -10,7 +10,7 @@ use super::geojson::is_geojson;
 use super::json::{self, Object};
 use super::{Positions, queries};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::read::spelling::quoted;
 use crate::read::{Notes, encoding, unsupported};
 use crate::{Coordinates, Map};
@@ -83,7 +83,7 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
     }
     let (notes, drafts, places) = (Notes::new(name), Vec::new(), HashMap::new());
     let mut reader = Reader { positions, budget, notes, drafts, places };
-    let read = encoding::plain_text(bytes, budget).and_then(|text| reader.read(&text));
+    let read = encoding::named_text(bytes, budget).and_then(|text| reader.read(&text));
     read.map_err(|error| error.in_file(name))?;
     let placed = |Draft { name, line, ends }| (Net::new(name, ends), line);
     let (nets, lines) = reader.drafts.into_iter().map(placed).unzip();
@@ -179,13 +179,26 @@ impl Reader<'_> {
             };
             record.fields.and_then(add).map_err(|error| error.at_line(record.line))?;
         }
+        self.note_namesakes();
         Ok(())
+    }
+
+    /// In a table of ends, a slip of case would cut a net in two. Single letters often differ by it.
+    fn note_namesakes(&mut self) {
+        let mut seen = HashMap::new();
+        for Draft { name, line, .. } in self.drafts.iter().filter(|draft| draft.name.len() > 1) {
+            if let Some(other) = seen.insert(name.to_lowercase(), name) {
+                let (name, other) = (quoted(name), quoted(other));
+                return self.notes.at_line(*line, format!("{name} and {other} are two nets"));
+            }
+        }
     }
 
     /// `fault` is why the text is no table of ends.
     fn read_queries(&mut self, text: &str, fault: Error) -> Result<()> {
         let mut columns = queries::COLUMNS.cells.iter().chain(queries::COLUMNS.world);
         let found = match queries::read(text, self.positions, self.budget, &mut self.notes) {
+            Err(error) if error.kind() == ErrorKind::Memory => Err(error),
             Err(_) if !columns.any(|name| has_header(text, &[name])) => Err(fault),
             found => found,
         }?;
@@ -216,8 +229,8 @@ impl Reader<'_> {
     fn begin(&mut self, line: usize, name: &str) -> Result<usize> {
         let place = self.drafts.len();
         let name = if name.is_empty() { place.to_string() } else { name.into() };
-        // The name is held twice, and the table of places may be half empty.
-        self.budget.take(2 * name.len() as u64 + 192, || true)?;
+        // The name is held here and in two tables, which may be half empty.
+        self.budget.take(3 * name.len() as u64 + 256, || true)?;
         if let Some(earlier) = self.places.insert(name.clone(), place) {
             let (name, line) = (quoted(&name), self.drafts[earlier].line);
             return Err(Error::input(format!("{name} already names the net on line {line}")));
