@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::ops::ControlFlow;
 
 use anyhow::{Context, Result};
+use gridturn::Watch;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::view::{BAD, BOLD, WARNING};
@@ -57,9 +59,31 @@ pub fn error(text: impl Display) {
 
 /// A bar on standard error, which shows only on a terminal and is wiped when dropped.
 pub fn progress_bar(total: usize, unit: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left");
+    indicator(total, "{wide_bar} {pos}/{len} {msg}, {eta} left", unit)
+}
+
+/// The same for a count that may fall as well as rise, and so tells no time.
+pub fn gauge(total: usize, unit: &'static str) -> ProgressBar {
+    indicator(total, "{wide_bar} {pos}/{len} {msg}, {elapsed}", unit)
+}
+
+/// The same for work of no known size.
+pub fn spinner(task: &'static str) -> ProgressBar {
+    indicator(0, "{spinner} {msg}, {elapsed}", task)
+}
+
+/// Shows the work done. The bar is wiped when the query that has the watch is dropped.
+pub fn watch(bar: ProgressBar) -> Watch {
+    Watch::new(move |progress| {
+        bar.set_position(progress.done());
+        ControlFlow::Continue(())
+    })
+}
+
+fn indicator(total: usize, template: &str, words: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template);
     ProgressBar::new(total as u64)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_message(unit)
+        .with_message(words)
         .with_finish(ProgressFinish::AndClear)
 }

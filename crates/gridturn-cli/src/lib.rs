@@ -17,7 +17,7 @@ use clap::Parser;
 #[derive(Clone, Copy)]
 enum Status {
     Answered = 0,
-    /// There is no route, or the route checked breaks a rule.
+    /// There is no route, the route checked breaks a rule, or a net is not laid.
     Negative = 1,
     /// The input is bad, or a limit was reached.
     Refused = 2,

@@ -62,7 +62,7 @@ pub struct PlacingArgs {
 pub struct Placing {
     pub from_heading: Option<Heading>,
     pub to_heading: Option<Heading>,
-    snap: Option<f64>,
+    pub snap: Option<f64>,
 }
 
 impl PlacingArgs {

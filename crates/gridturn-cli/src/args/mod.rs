@@ -4,6 +4,7 @@ mod ends;
 mod files;
 mod map;
 mod rules;
+mod several;
 mod zones;
 
 use std::ffi::OsStr;
@@ -17,6 +18,7 @@ pub use ends::{EndArgs, Ends, Placing, PlacingArgs};
 pub use files::Files;
 pub use map::MapArgs;
 pub use rules::RuleArgs;
+pub use several::{AlternativesArgs, LayoutArgs, MatrixArgs};
 use zones::ZoneArgs;
 
 /// Exact routing on grids where the way you face matters
@@ -28,7 +30,7 @@ Examples:
   gridturn route board.json --preset racetrack
   gridturn count - --preset pipe -q < input.txt
 
-Exit status: 0 answered, 1 no route or a failed check, 2 bad input or a limit reached.
+Exit status: 0 answered, 1 no route, a failed check or a net not laid, 2 bad input or a limit.
 `gridturn COMMAND --help` lists the flags of a command.")]
 pub struct Cli {
     #[command(subcommand)]
@@ -70,6 +72,22 @@ Example:
 Example:
   gridturn batch arena.map arena.map.scen --preset octile --json > results.jsonl")]
     Batch(BatchArgs),
+    /// Give the cost of the cheapest route from each start to each goal
+    #[command(after_help = "\
+Example:
+  gridturn matrix terrain.asc --headings 8 --from-file sites.csv --to-file sites.csv -o costs.csv")]
+    Matrix(MatrixArgs),
+    /// Find the best route, and others that are really different
+    #[command(after_help = "\
+Example:
+  gridturn alternatives terrain.asc --headings 8 --from 2,3 --to 70,40 --apart 300 -o options.png")]
+    Alternatives(AlternativesArgs),
+    /// Lay many wires, pipes or connectors so that they keep out of each other's way
+    #[command(after_help = "\
+Examples:
+  gridturn layout boxes.txt connectors.csv --turn-cost 4 --crossing-cost 10 -o diagram.svg
+  gridturn layout bottom.txt nets.jsonl --layer top.txt --headings 10 --gap 1 -o board.png")]
+    Layout(LayoutArgs),
     /// Print the rules in force as a rules file
     #[command(after_help = "\
 Example:

@@ -1,10 +1,9 @@
 //! `gridturn field`.
 
-use std::ops::ControlFlow;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use gridturn::{Error, Field, FieldQuery, Watch};
+use gridturn::{Error, Field, FieldQuery};
 use gridturn_io::{Answer, Kind};
 
 use crate::args::{FieldArgs, Values};
@@ -79,9 +78,5 @@ pub fn run(args: &FieldArgs) -> Result<Status> {
 /// One field, or one for `each` of so many ends.
 fn costs_of(job: &Job, query: FieldQuery, each: Option<usize>) -> Result<Field<f64>, Error> {
     let Some(ends) = each else { return job.router.field(&query) };
-    let bar = console::progress_bar(ends, "fields");
-    job.router.fields(&query.watch(Watch::new(move |progress| {
-        bar.set_position(progress.done());
-        ControlFlow::Continue(())
-    })))
+    job.router.fields(&query.watch(console::watch(console::progress_bar(ends, "fields"))))
 }

@@ -1,10 +1,13 @@
 //! One module for each command: it puts the question to the library and delivers the answer.
 
+mod alternatives;
 mod batch;
 mod check;
 mod corridor;
 mod count;
 mod field;
+mod layout;
+mod matrix;
 mod route;
 
 use anyhow::Result;
@@ -21,6 +24,9 @@ pub fn run(command: Command) -> Result<Status> {
         Command::Corridor(args) => corridor::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Batch(args) => batch::run(&args),
+        Command::Matrix(args) => matrix::run(&args),
+        Command::Alternatives(args) => alternatives::run(&args),
+        Command::Layout(args) => layout::run(&args),
         Command::Rules(args) => print(args.resolve()?.to_toml().as_bytes()),
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it is not given the real output.

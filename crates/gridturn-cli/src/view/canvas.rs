@@ -17,6 +17,12 @@ const WAYPOINT: Style = AnsiColor::Yellow.on_default().bold();
 const LINK: Style = AnsiColor::Blue.on_default().bold();
 const WALL: Style = AnsiColor::BrightBlack.on_default();
 
+/// That of one among several routes or nets.
+pub fn colour(place: usize) -> Style {
+    use AnsiColor::*;
+    [Cyan, Yellow, Magenta, Green, Blue][place % 5].on_default().bold()
+}
+
 /// Characters to a cell. Two make a cell about square.
 const WIDE: usize = 2;
 
@@ -147,8 +153,17 @@ impl Canvas {
     /// Draws a line through the cells. It breaks where two of them are not a step apart, and a
     /// triangle stands where it goes up or down, hollow where it has come from another layer.
     pub fn route(&mut self, sites: impl Iterator<Item = Site> + Clone) {
+        self.lines([sites], ROUTE);
+    }
+
+    /// The same for several lines, which are joined where they meet.
+    pub fn lines(
+        &mut self,
+        lines: impl IntoIterator<Item = impl Iterator<Item = Site> + Clone>,
+        style: Style,
+    ) {
         let (mut arms, mut hops) = (BTreeMap::<Site, u16>::new(), BTreeMap::new());
-        for (from, to) in sites.clone().zip(sites.skip(1)) {
+        for (from, to) in lines.into_iter().flat_map(|sites| sites.clone().zip(sites.skip(1))) {
             let mut square = self.window.square(from);
             if let Some(heading) = from.heading_to(to).filter(|heading| heading.rise() == 0) {
                 for _ in 0..self.window.pitch {
@@ -158,8 +173,8 @@ impl Canvas {
                     *arms.entry(square).or_default() |= arm(heading);
                     *arms.entry(next).or_default() |= arm(heading.opposite());
                     match square < next {
-                        true => self.join(square, heading),
-                        false => self.join(next, heading.opposite()),
+                        true => self.join(square, heading, style),
+                        false => self.join(next, heading.opposite(), style),
                     }
                     square = next;
                 }
@@ -180,9 +195,9 @@ impl Canvas {
                 _ if arms == FALLING | RISING => '╳',
                 _ => *JOINTS.get(usize::from(arms)).unwrap_or(&'●'),
             };
-            self.put(square, (0, 0), glyph, ROUTE);
+            self.put(square, (0, 0), glyph, style);
         }
-        hops.into_iter().for_each(|(site, glyph)| self.mark(site, glyph, ROUTE));
+        hops.into_iter().for_each(|(site, glyph)| self.mark(site, glyph, style));
     }
 
     /// Marks starts with `S`, goals with `G`, and waypoints with their numbers.
@@ -200,7 +215,7 @@ impl Canvas {
     }
 
     /// Draws what lies between the two squares of a step that goes east or down.
-    fn join(&mut self, from: Site, heading: Heading) {
+    fn join(&mut self, from: Site, heading: Heading, style: Style) {
         let strokes: &[_] = match heading {
             Heading::E => &[((0, 1), '─')],
             Heading::ESE => &[((0, 1), '─'), ((0, 2), '╲'), ((1, 3), '╲')],
@@ -210,7 +225,7 @@ impl Canvas {
             _ => &[],
         };
         for &(offset, glyph) in strokes {
-            self.put(from, offset, glyph, ROUTE);
+            self.put(from, offset, glyph, style);
         }
     }
 

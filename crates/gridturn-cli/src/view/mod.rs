@@ -1,12 +1,16 @@
 //! Answers as text for a person. Styles are always written; the stream strips them for a pipe.
 
+pub mod alternatives;
 pub mod batch;
 mod canvas;
 pub mod check;
 pub mod corridor;
 pub mod count;
 pub mod field;
+pub mod layout;
+pub mod matrix;
 pub mod route;
+mod table;
 
 use std::fmt::Display;
 use std::io::{self, Write};

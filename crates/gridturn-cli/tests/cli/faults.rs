@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGABRT, SIGINT};
 
 use crate::support::{GRIDTURN, Run, Sandbox, open_map};
 
-const EVERY_KIND_OF_OUTPUT: [&str; 10] = [
+const EVERY_KIND_OF_OUTPUT: [&str; 13] = [
     "route map.txt",
     "route map.txt --json",
     "count map.txt --cheapest -q",
@@ -18,6 +18,9 @@ const EVERY_KIND_OF_OUTPUT: [&str; 10] = [
     "corridor map.txt",
     "check map.txt route.csv",
     "batch map.txt queries.csv",
+    "matrix map.txt --from 0,0 --to 1,1",
+    "alternatives map.txt --count 1",
+    "layout map.txt queries.csv",
     "rules",
     "completions bash",
     "--help",
@@ -58,7 +61,7 @@ fn run_after(sandbox: &Sandbox, prelude: &str, args: &str) -> Run {
 fn spawn(sandbox: &Sandbox, args: &str) -> Child {
     // A background job ignores SIGINT and hands that on. A handler is not handed on.
     signal_hook::flag::register_conditional_default(SIGINT, Arc::new(true.into())).unwrap();
-    sandbox.command(args).stdout(Stdio::piped()).spawn().unwrap()
+    sandbox.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 fn signal(child: &Child, name: &str) {
@@ -158,9 +161,12 @@ fn queries_and_routes_beyond_the_memory_are_refused() {
         .with("queries.csv", "0,0,1,1\n".repeat(50_000))
         .with("route.csv", "0,0\n0,1\n".repeat(50_000))
         .with("route.json", format!("[{}[0,0]]", "[0,0],[0,1],".repeat(50_000)));
-    for (command, file) in
-        [("batch", "queries.csv"), ("check", "route.csv"), ("check", "route.json")]
-    {
+    for (command, file) in [
+        ("batch", "queries.csv"),
+        ("layout", "queries.csv"),
+        ("check", "route.csv"),
+        ("check", "route.json"),
+    ] {
         let run = sandbox.run(&format!("{command} map.txt {file} --max-memory 1M")).exits(2);
         assert!(run.stderr.contains(&format!("{file}: not enough memory")), "{run:?}");
     }
@@ -219,6 +225,20 @@ fn ctrl_c_stops_a_batch() {
     assert!(lines.next().unwrap().unwrap().starts_with(r#"{"cost":6,"#));
     signal(&child, "INT");
     assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
+}
+
+#[test]
+fn ctrl_c_stops_a_layout_and_leaves_the_earlier_file() {
+    let sandbox = sandbox(600);
+    // Each crosses all the others, and the note on the missing header tells that the work begins.
+    let nets: String = (0..600).map(|row| format!("{row},0,{},599\n", 599 - row)).collect();
+    sandbox.write("queries.csv", nets);
+    let mut child = spawn(&sandbox, "layout map.txt queries.csv -o old.csv");
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(notes.next().unwrap().unwrap().contains("no header"));
+    signal(&child, "INT");
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
+    assert_untouched(&sandbox);
 }
 
 #[test]
