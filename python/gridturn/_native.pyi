@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Self
 
+from ._layout import Layout
 from ._load import Zones
 from ._records import Georef, Stats, Violation
-from ._routes import Routes
+from ._routes import Alternatives, Routes
 
 __all__ = [
     "Check",
@@ -18,9 +19,11 @@ __all__ = [
     "Route",
     "Router",
     "__version__",
+    "draw_layout",
     "draw_routes",
     "load",
     "run",
+    "save_layout",
     "save_routes",
 ]
 __version__: str
@@ -34,6 +37,7 @@ _Links: TypeAlias = Iterable[tuple[_Position, _Position, SupportsFloat]]
 # These are (row, col), after a layer if the map has several. A pose may end in a heading.
 _Cell: TypeAlias = tuple[int, ...]
 _Pose: TypeAlias = tuple[Any, ...]
+_Net: TypeAlias = Mapping[str, Any] | tuple[str, _Cells] | _Cells
 _Progress: TypeAlias = Callable[[int, int | None], object]
 _Algorithm: TypeAlias = Literal["auto", "sweep", "astar", "dijkstra", "bfs", "dfs"]
 
@@ -263,6 +267,45 @@ class Router:
         snap: float | None = None,
         progress: _Progress | None = None,
     ) -> Check: ...
+    def matrix(
+        self,
+        starts: _Cells,
+        goals: _Cells,
+        *,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
+        threads: _Int | None = None,
+        progress: _Progress | None = None,
+    ) -> NDArray[np.float64]: ...
+    def alternatives(
+        self,
+        start: _Cells | None = None,
+        to: _Cells | None = None,
+        *,
+        via: _Positions | None = None,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
+        count: _Int | None = None,
+        within: float | str | None = None,
+        apart: float | None = None,
+        max_overlap: float | str | None = None,
+        progress: _Progress | None = None,
+    ) -> Alternatives: ...
+    def layout(
+        self,
+        nets: Mapping[Any, _Cells] | Iterable[_Net] | _Path,
+        *,
+        gap: _Int | None = None,
+        crossing_cost: float | None = None,
+        seed: _Int | None = None,
+        from_heading: str | None = None,
+        to_heading: str | None = None,
+        snap: float | None = None,
+        world: bool = False,
+        progress: _Progress | None = None,
+    ) -> Layout: ...
     def block(self, cells: _Cells) -> None: ...
     def unblock(self, cells: _Cells) -> None: ...
     def set_weight(self, cells: _Cells, weight: ArrayLike) -> None: ...
@@ -317,6 +360,10 @@ class Route:
     def notes(self) -> list[str]: ...
     @property
     def ground_length(self) -> float: ...
+    @property
+    def length_by_class(self) -> dict[str, float] | None: ...
+    @property
+    def overlap(self) -> float | None: ...
     @property
     def climb(self) -> float | None: ...
     @property
@@ -391,4 +438,6 @@ def load(
 ) -> tuple[Grid, list[str]]: ...
 def save_routes(list: object, path: _Path, lonlat: bool, bends: bool, poses: bool) -> None: ...
 def draw_routes(list: object) -> str: ...
+def save_layout(layout: Layout, path: _Path, lonlat: bool, bends: bool, poses: bool) -> None: ...
+def draw_layout(layout: Layout) -> str: ...
 def run(args: Sequence[str]) -> int: ...

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import TypeVar
 
 from . import _native
+from ._records import Stats
 
 _Item = TypeVar("_Item", bound=_native.Route | None)
 
@@ -46,4 +47,24 @@ class Routes(list[_Item]):
     def _parts(self) -> SimpleNamespace:
         if self.names and len(self.names) != len(self):
             raise ValueError(f"there are {len(self)} routes and {len(self.names)} names")
-        return SimpleNamespace(routes=self, names=self.names, grid=self._grid)
+        return SimpleNamespace(routes=self, names=self.names, grid=self._grid, apart=None)
+
+
+class Alternatives(Routes[_native.Route]):
+    """The best route, and others that are really different. `Router.alternatives` makes them.
+
+    `apart` is the distance within which a cell counts towards a route's `overlap`. Saved as .csv,
+    they are a table that compares them. Set `names` to name them there and in pictures.
+    """
+
+    __module__ = "gridturn"
+
+    def __init__(self, routes: Iterable[_native.Route], apart: float, stats: Stats) -> None:
+        super().__init__(routes)
+        self.apart = apart
+        self.stats = stats
+
+    def _parts(self) -> SimpleNamespace:
+        parts = super()._parts()
+        parts.apart = self.apart
+        return parts

@@ -67,6 +67,8 @@ pub struct Listed<'py> {
     names: Vec<String>,
     /// The map of a list that may hold no route.
     grid: Option<Bound<'py, Grid>>,
+    /// Only alternatives have it.
+    apart: Option<f64>,
 }
 
 impl Listed<'_> {
@@ -86,7 +88,12 @@ impl Listed<'_> {
 
     fn answer(&self) -> Answer<'_> {
         let routes = self.routes.iter().map(|route| route.as_ref().map(|route| route.get().data()));
-        Answer::routes(routes).with_names(&self.names)
+        let answer = Answer::routes(routes).with_names(&self.names);
+        let overlaps = self.routes.iter().map(|route| route.as_ref()?.get().overlap());
+        match self.apart {
+            Some(apart) => answer.with_overlaps(overlaps, apart),
+            None => answer,
+        }
     }
 }
 

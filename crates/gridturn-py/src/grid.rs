@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf, absolute};
 use std::sync::Mutex;
 
 use gridturn::{Site, Watch};
-use gridturn_io::{Answer, Kind, Map, SaveOptions};
+use gridturn_io::{Answer, Classes, Kind, Map, SaveOptions};
 use numpy::PyArrayDyn;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
@@ -45,7 +45,7 @@ pub struct Grid {
     pub cells: Mutex<gridturn::Grid>,
     pub frame: Frame,
     georef: Option<gridturn_io::Georef>,
-    classes: Option<gridturn_io::Classes>,
+    classes: Option<Classes>,
     /// The files that must not be overwritten.
     sources: Vec<PathBuf>,
     /// A router's private grid has its rules and its `max_memory`, for pictures.
@@ -420,20 +420,25 @@ impl Grid {
             return restore::<Grid>(py, &Py::new(py, self.clone())?, (rules.to_toml(), *budget));
         }
         let grid = self.snapshot();
-        let parts = (grid_parts::keywords(py, &grid)?, Rest::of(&grid), self.georef());
+        let classes = self.classes.as_ref().map(Classes::parts);
+        let parts = (grid_parts::keywords(py, &grid)?, Rest::of(&grid), self.georef(), classes);
         Ok((py.get_type::<Grid>().getattr("_from_parts")?, parts.into_pyobject(py)?))
     }
 
     #[classmethod]
+    #[pyo3(signature = (keywords, rest, georef, classes=None))]
     fn _from_parts(
         class: &Bound<'_, PyType>,
         keywords: &Bound<'_, PyDict>,
         rest: Rest,
         georef: Option<Georef>,
+        classes: Any<'_, '_>,
     ) -> PyResult<Grid> {
+        let classes = classes.map(|parts| Classes::from_parts(parts.extract()?).or_raise());
         let cells = class.call((), Some(keywords))?.cast::<Grid>()?.get().snapshot();
         let georef = georef.map(gridturn_io::Georef::try_from).transpose()?;
-        Ok(Grid::from(&Map::new(rest.apply(cells).or_raise()?, georef)))
+        let map = Map::new(rest.apply(cells).or_raise()?, georef);
+        Ok(Grid::from(&map.with_classes(classes.transpose()?)))
     }
 
     #[classmethod]

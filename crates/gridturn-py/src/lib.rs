@@ -15,6 +15,7 @@ mod files;
 mod frame;
 mod grid;
 mod grid_parts;
+mod layout;
 mod load;
 mod overlay;
 mod position;
@@ -41,7 +42,10 @@ mod _native {
     };
 
     #[pymodule_export]
-    use crate::files::{draw_routes, save_routes};
+    use crate::{
+        files::{draw_routes, save_routes},
+        layout::{draw_layout, save_layout},
+    };
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]

@@ -9,7 +9,7 @@ use numpy::PyArrayDyn;
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple, PyType};
+use pyo3::types::{IntoPyDict, PyDict, PyList, PyTuple, PyType};
 
 use crate::arrays::{coercion, collected, list_of, probe, room_for, shaped};
 use crate::error::{OrRaise, detached};
@@ -34,11 +34,16 @@ pub struct Route {
     route: gridturn::Route,
     /// Those of a pickled route. Only a search can give the library's route its own.
     stats: Option<Stats>,
+    overlap: Option<f64>,
 }
 
 impl Route {
     pub fn new(py: Python<'_>, grid: &Py<Grid>, route: gridturn::Route) -> Route {
-        Route { grid: grid.clone_ref(py), route, stats: None }
+        Route { grid: grid.clone_ref(py), route, stats: None, overlap: None }
+    }
+
+    pub fn overlapping(self, share: f64) -> Route {
+        Route { overlap: Some(share), ..self }
     }
 
     pub fn data(&self) -> &gridturn::Route {
@@ -219,6 +224,25 @@ impl Route {
         self.route.ground_length()
     }
 
+    /// The ground length in each class that the route meets, by the keys of the map's legend; None
+    /// on a map without one.
+    ///
+    /// >>> cover = gt.load("examples/maps/cover.tif", legend="3=1,other=2")
+    /// >>> gt.Router(cover).route((150, 20), (150, 22)).length_by_class
+    /// {'3': 60.0}
+    #[getter]
+    fn length_by_class<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let map = self.grid().map();
+        map.length_by_class(&self.route).map(|lengths| lengths.into_py_dict(py)).transpose()
+    }
+
+    /// For one of `Router.alternatives`, the share of its cells that lie near an earlier one, from
+    /// 0 to 1; otherwise None.
+    #[getter]
+    pub fn overlap(&self) -> Option<f64> {
+        self.overlap
+    }
+
     /// The sum of all rises, or None on a map without elevation.
     #[getter]
     fn climb(&self) -> Option<f64> {
@@ -303,6 +327,7 @@ impl Route {
         record.set_item("via", self.frame().array(py, self.route.via_sites())?)?;
         record.set_item("reached", self.reached())?;
         record.set_item("turn_radius", self.route.turn_radius())?;
+        record.set_item("overlap", self.overlap)?;
         record.set_item("stats", self.stats())?;
         restore::<Route>(py, &self.grid, record)
     }
@@ -327,7 +352,8 @@ impl Route {
             .with_via(cells("via")?.sites())
             .with_reached(record.get_item("reached")?.extract()?)
             .with_turn_radius(added(record, "turn_radius")?);
-        Ok(Route { grid, route, stats: Some(record.get_item("stats")?.extract()?) })
+        let stats = Some(record.get_item("stats")?.extract()?);
+        Ok(Route { grid, route, stats, overlap: added(record, "overlap")? })
     }
 }
 

@@ -33,6 +33,25 @@ impl Scene<'_> {
         warn(given.py(), map.note_on_position(text).as_slice())?;
         map.parse_heading(text, Coordinates::World).map(Some).or_raise()
     }
+
+    /// The ends of many routes. They have no defaults, and either list may be empty.
+    pub fn pairs(
+        &self,
+        starts: &Bound<'_, PyAny>,
+        goals: &Bound<'_, PyAny>,
+        [from_heading, to_heading]: [Any<'_, '_>; 2],
+        snap: Option<Real>,
+    ) -> PyResult<Trip> {
+        let frame = self.frame;
+        Trip {
+            frame,
+            starts: Positions::read(frame, starts)?.facing(self.heading(from_heading)?),
+            goals: Positions::read(frame, goals)?.facing(self.heading(to_heading)?),
+            via: Positions::none(frame),
+            snap: snap.map_or(0.0, |snap| snap.0),
+        }
+        .snapped(starts.py(), self)
+    }
 }
 
 /// The arguments that say where a question starts and ends.
@@ -95,7 +114,7 @@ pub struct Trip {
 
 impl Trip {
     /// A query holds its ends outside the router's budget, and aborts where they do not fit.
-    fn afford(&self) -> PyResult<()> {
+    pub fn afford(&self) -> PyResult<()> {
         self.frame.afford::<Position>(self.starts.len() + self.goals.len() + self.via.len())
     }
 
