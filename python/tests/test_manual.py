@@ -1,6 +1,7 @@
 """Every example that a user may read runs."""
 
 import doctest
+import itertools
 import re
 import runpy
 import sys
@@ -120,3 +121,34 @@ def test_replan(checkout):
     assert job.router.check(last).is_valid
     assert [job.router.check(plan).is_valid for plan in earlier] == [False, False]
     assert earlier[-1].cells.tolist().count(last.cells[0].tolist()) == 1
+
+
+def test_diagram(checkout):
+    job = types.SimpleNamespace(**runpy.run_path("examples/diagram.py"))
+    assert len(job.lines) == 40
+    assert len(job.layouts[12].crossings) < len(job.layouts[1].crossings)
+    assert all((np.diff(line, axis=0) == 0).any(axis=1).all() for line in job.lines.values())
+    assert all(net.branches[0].actions[0][0] == "forward" for net in job.layouts[12].nets)
+
+
+def test_pcb(checkout):
+    job = types.SimpleNamespace(**runpy.run_path("examples/pcb.py"))
+    copper = [np.concatenate([branch.cells for branch in net.branches]) for net in job.layout.nets]
+    assert len(copper) == 12
+    for one, other in itertools.combinations(copper, 2):
+        apart = np.abs(one[:, None] - other)
+        assert apart[apart[..., 0] == 0].max(axis=1).min(initial=2) >= 2
+
+
+def test_wind_farm(checkout):
+    job = types.SimpleNamespace(**runpy.run_path("examples/wind_farm.py"))
+    assert {branch.goal for branch in job.layout["cable"].branches} == set(job.turbines)
+    assert job.layout.cost < 0.7 * job.separate
+
+
+def test_power_line(checkout):
+    job = types.SimpleNamespace(**runpy.run_path("examples/power_line.py"))
+    assert len(job.lines) == 3
+    for line in job.lines:
+        assert job.router.check(line).is_valid
+        assert sum(line.length_by_class.values()) == pytest.approx(line.ground_length)
