@@ -35,6 +35,7 @@ mod questions;
 mod router;
 mod rules;
 mod search;
+mod shortcuts;
 mod support;
 #[cfg(test)]
 mod tests;

@@ -177,7 +177,7 @@ impl<'a, T: Lane> Routes<'a, T> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         for _ in 0..draws {
             let (mut parents, mut all) = (self.last.clone(), counts[counts.len() - 1]);
-            let mut walk = Walk::from(self.last[0].0, 0, self.lease.another())?;
+            let mut walk = Walk::from(self.last[0].0.cell, 0, self.lease.another())?;
             // The source has no parents: one would close a loop.
             while let Some(&fallback) = parents.last() {
                 meter.spend(4)?;

@@ -77,7 +77,7 @@ impl<'a> OneWayCount<'a> {
         };
         let reachable = goal_row >= 0 && goal_col >= first_col;
 
-        let table = Table::new(model, &model.pricing, [false; 3], meter)?;
+        let table = Table::new(model, &model.pricing, Default::default(), meter)?;
         let before = |edges: &[Edge], keep: &dyn Fn(&Edge) -> bool| -> Vec<usize> {
             edges
                 .iter()

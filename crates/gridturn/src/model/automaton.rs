@@ -53,6 +53,13 @@ pub(super) struct Phase {
     in_first_run: bool,
 }
 
+impl Phase {
+    /// The only phase of a step whose run is not counted.
+    pub fn of_step(motion: usize) -> Phase {
+        Phase { motion, run: 1, in_first_run: false }
+    }
+}
+
 /// The vertices are numbered: the phases, then the start in each pose, then the goal in each.
 pub(super) struct Automaton {
     pub phases: Vec<Phase>,

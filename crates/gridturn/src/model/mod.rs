@@ -4,12 +4,14 @@ mod automaton;
 mod cost;
 mod derived;
 mod distance;
+mod floor;
 mod footprint;
 mod legality;
 mod overlay;
 mod pricer;
 mod pricing;
 mod ranking;
+mod relaxed;
 mod room;
 mod slope;
 mod steps;
@@ -21,6 +23,7 @@ use std::sync::Arc;
 
 pub(crate) use automaton::{Gates, Turn};
 use derived::Derived;
+pub(crate) use floor::Floor;
 use footprint::Footprints;
 pub use legality::Closed;
 pub(crate) use legality::{Obstacle, One, Sheet, Test, Tile};
@@ -29,10 +32,10 @@ pub(crate) use pricer::Pricer;
 pub(crate) use pricing::{Pricing, too_large};
 pub(crate) use ranking::Ranking;
 pub(crate) use steps::{Motion, Step, arc};
-pub(crate) use table::{Edge, Table, Transition};
+pub(crate) use table::{Edge, Table, Transition, Variant};
 use weights::{WeightRange, WeightRanges};
 
-use crate::map::{Area, Bits, Cell, Grid, Heading, Shape, Stride};
+use crate::map::{Area, Bits, Cell, Grid, Heading, Shape};
 use crate::rules::{MAX_RUN, Rules};
 use crate::support::{Error, Meter, Result};
 
@@ -45,6 +48,8 @@ pub(crate) struct Model {
     pub pricing: Pricing,
     /// What may stand in the way of a step on this map.
     pub obstacles: Vec<Obstacle>,
+    /// Set if only walls are in the way.
+    pub floor: Option<Floor>,
     /// By heading, the fewest steps in a run that is neither the first nor the last.
     shortest_runs: [usize; Heading::COUNT],
     footprints: Option<Arc<Footprints>>,
@@ -74,7 +79,8 @@ impl Model {
         let motions = steps::motions(&grid, &rules)?;
         let footprints = Footprints::new(&grid, &rules, &motions, meter)?.map(Arc::new);
         let ranges = Ranges::of(&grid, &rules, meter)?;
-        Ok(Model {
+        let model = Model {
+            floor: None,
             pricing: Pricing::new(&grid, &rules, &ranges),
             obstacles: Obstacle::all_on(&grid, &rules),
             shortest_runs: shortest_runs(&grid, &rules)?,
@@ -84,7 +90,8 @@ impl Model {
             motions,
             footprints,
             ranges,
-        })
+        };
+        Ok(Model { floor: Floor::of(&model), ..model })
     }
 
     #[inline(always)]
@@ -96,6 +103,11 @@ impl Model {
     #[inline(always)]
     pub fn open(&self) -> &Bits {
         self.derived.open(&self.grid)
+    }
+
+    /// The single steps among the motions.
+    pub fn steps(&self) -> &[Motion] {
+        &self.motions[..self.motions.partition_point(|motion| !motion.is_bend())]
     }
 
     /// The fewest steps with a heading in a run that is, or is not, the first or the last.
@@ -120,9 +132,7 @@ impl Model {
     /// With steps along the axes only, a step there and back can be cut from any such route, and
     /// that saves cost and adds no turn.
     pub fn never_reverses(&self) -> bool {
-        let is_axial =
-            |heading: &Heading| matches!(heading.stride(), Stride::Straight | Stride::Vertical);
-        self.rules.headings.iter().all(is_axial)
+        self.is_axial()
             && !self.limits_runs()
             && self.gates() == 0
             && self.footprints.is_none()
@@ -166,6 +176,7 @@ impl Model {
         );
         let changed = (&now.0, &now.1) != (&self.pricing, &self.obstacles);
         (self.pricing, self.obstacles) = now;
+        self.floor = Floor::of(self);
         changed
     }
 

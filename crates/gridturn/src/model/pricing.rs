@@ -32,6 +32,7 @@ pub(crate) struct Rate {
 pub(crate) struct Pricing {
     /// Whether each kind of step costs the same everywhere.
     pub is_uniform: bool,
+    has_free_steps: bool,
     /// Whether a step's price is rounded as a whole, as under slopes. Otherwise it is a product of whole numbers.
     pub(super) rounds_steps: bool,
     /// One tick is `tick.0 / tick.1`.
@@ -160,6 +161,7 @@ impl Pricing {
 
         let mut pricing = Pricing {
             is_uniform: !rounds_steps && !grid.has_weights() && ranges.factors.is_empty(),
+            has_free_steps: false,
             rounds_steps,
             tick: scale.tick(),
             error: match weights.quantum() {
@@ -212,6 +214,7 @@ impl Pricing {
             let [least, dearest] = units.map(|units| (units as Ticks).saturating_mul(rate.ticks));
             pricing.rates[tariff.step.kind()] = (rate, Some(least));
             pricing.dearest = pricing.dearest.max(dearest);
+            pricing.has_free_steps |= least == 0;
         }
         pricing
     }
@@ -259,7 +262,7 @@ impl Pricing {
     }
 
     pub fn has_free_steps(&self) -> bool {
-        self.rates.iter().any(|rate| rate.1 == Some(0))
+        self.has_free_steps
     }
 
     pub fn link(&self, cost: f64) -> Ticks {
@@ -300,12 +303,21 @@ impl Pricing {
         Some(self.ranks.lifted(price, self.ranks.per_turn))
     }
 
+    /// Whether both make the same ticks of the same numbers.
+    pub fn counts_as(&self, other: &Pricing) -> bool {
+        let terms = |pricing: &Pricing| {
+            (pricing.rounds_steps, pricing.rates.map(|rate| rate.0), pricing.link)
+        };
+        terms(self) == terms(other) && self.turns == other.turns
+    }
+
     /// The same with every price at nothing.
     pub(super) fn free(&self) -> Pricing {
         let rates = self.rates.map(|(_, least)| (Rate::default(), least.map(|_| 0)));
         let turns = vec![0; self.turns.len()];
         Pricing {
             is_uniform: true,
+            has_free_steps: true,
             rates,
             link: Rate::default(),
             dearest: 0,

@@ -106,6 +106,11 @@ impl Pricing {
         self.ranks.guard
     }
 
+    /// The bits below a tick.
+    pub fn lift(&self) -> u32 {
+        self.ranks.shift
+    }
+
     /// A tick divided by two to the power of the ranking's fine bits.
     #[inline(always)]
     pub fn finest_tick(&self, fine_bits: u32) -> Ticks {

@@ -90,8 +90,8 @@ impl Room {
         let top =
             if shape.is_layered() { (row + 7).rem_euclid(shape.pitch as isize) - 7 } else { row };
         let rows = inside(top, footprint.rows, shape.rows)
-            | inside(top + shape.pitch as isize, footprint.rows, shape.rows)
-                * u64::from(shape.is_layered());
+            | (inside(top + shape.pitch as isize, footprint.rows, shape.rows)
+                * u64::from(shape.is_layered()));
         let rows = u64::from_le_bytes(std::array::from_fn(|row| (rows >> row & 1) as u8));
         let mut fits = wanted & (rows * inside(col, footprint.cols, shape.cols));
         for span in &footprint.spans {

@@ -28,6 +28,16 @@ pub(crate) struct Transition {
     pub from_loose: Vec<Edge>,
 }
 
+/// Which of a model's tables is meant. The default searches from the starts, under just its rules.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Variant {
+    pub backward: bool,
+    /// See [`Automaton::new`] and [`Automaton::relaxed`].
+    pub by_axis: bool,
+    pub gated: bool,
+    pub relaxed: bool,
+}
+
 pub(crate) struct Table {
     pub backward: bool,
     pub transitions: Vec<Transition>,
@@ -54,15 +64,17 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// Compiles the rules for a search from the starts or, `backward`, from the goals. See [`Automaton::new`].
+    /// Compiles the rules for one kind of search.
     pub fn new(
         model: &Model,
         pricing: &Pricing,
-        [backward, by_axis, gated]: [bool; 3],
+        Variant { backward, by_axis, gated, relaxed }: Variant,
         meter: &mut Meter<'_>,
     ) -> Result<Table> {
-        let Automaton { phases, poses, edges } =
-            Automaton::new(model, pricing, by_axis, gated, meter)?;
+        let Automaton { phases, poses, edges } = match relaxed {
+            true => Automaton::relaxed(model, pricing, by_axis),
+            false => Automaton::new(model, pricing, by_axis, gated, meter)?,
+        };
         let (sources, targets) = (phases.len(), phases.len() + poses.len());
         // What may come next at each phase and each source. Going backward, the goals are the sources.
         let mut futures = vec![Vec::new(); targets];
@@ -100,6 +112,7 @@ impl Table {
             }
         }
         let facing = |&vertex: &usize| match phases.get(vertex) {
+            _ if relaxed => None,
             Some(phase) => Some(model.motions[phase.motion].last().front()),
             None => poses[(vertex - sources) % poses.len()],
         };
@@ -158,8 +171,11 @@ impl Table {
     }
 
     /// About the most memory that a table takes, with all that a search derives from it.
-    pub fn bytes(model: &Model) -> usize {
-        let steps = model.motions.iter().filter(|motion| !motion.is_bend()).count();
+    pub fn bytes(model: &Model, variant: Variant) -> usize {
+        let steps = model.steps().len();
+        if variant.relaxed {
+            return 400 * steps * steps;
+        }
         let phases = steps * model.counted_run() * (1 + usize::from(model.first_run_differs()));
         400 * (phases + model.motions.len() - steps) * steps
     }
@@ -211,12 +227,8 @@ impl Table {
     #[inline]
     fn place(&self, heading: Option<Heading>) -> usize {
         let free = self.poses.len() - 1;
-        heading.map_or(free, |_| {
-            self.poses
-                .iter()
-                .position(|&pose| pose == heading)
-                .expect("a router checks each pose's heading")
-        })
+        // A relaxed table has the free pose alone.
+        heading.and_then(|_| self.poses.iter().position(|&pose| pose == heading)).unwrap_or(free)
     }
 
     /// Where the two halves of a route may meet in a cell: for each state of the `backward` table,

@@ -198,6 +198,7 @@ impl Choice<'_> {
         let (router, mut lease) = (self.router, self.router.lease());
         self.overlay.set_price(&router.model, toll);
         let journey = Journey {
+            landmarks: self.journey.landmarks.clone(),
             starts: lease.collect(self.journey.starts.iter().copied())?,
             goals: lease.collect(self.journey.goals.iter().copied())?,
             via: lease.collect(self.journey.via.iter().copied())?,

@@ -89,7 +89,7 @@ impl Router {
         let journey = self.single_journey(query, meter)?;
         if let Some(view) = OneWayCount::view(&self.model).filter(|_| !query.cheapest) {
             let mut lease = self.lease();
-            lease.take::<u8>(Table::bytes(&self.model))?;
+            lease.take::<u8>(Table::bytes(&self.model, Default::default()))?;
             let count =
                 OneWayCount::new(&self.model, view, [journey.starts[0], journey.goals[0]], meter)?;
             return match modulus.is_none() && count.is_narrow() {

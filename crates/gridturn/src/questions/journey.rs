@@ -1,6 +1,6 @@
 //! The ends and waypoints of a question, checked and placed on the sheet.
 
-use std::sync::PoisonError;
+use std::sync::{Arc, PoisonError};
 
 use super::query::{Ends, Query};
 use crate::lanes::Ticks;
@@ -8,7 +8,7 @@ use crate::map::{Cell, Heading, Pose, Position, Site};
 use crate::model::Overlay;
 use crate::router::Router;
 use crate::router::regions::sealed_side;
-use crate::search::Task;
+use crate::search::{Landmarks, Task};
 use crate::support::error::Reason;
 use crate::support::stats::Stats;
 use crate::support::{Error, Lease, Meter, Result};
@@ -21,6 +21,7 @@ pub(super) struct Journey<'a> {
     /// The most that a route may cost.
     pub limit: Option<Ticks>,
     pub overlay: Option<&'a Overlay>,
+    pub landmarks: Option<Arc<Landmarks>>,
     pub lease: Lease,
 }
 
@@ -220,7 +221,8 @@ impl Router {
     ) -> Journey<'a> {
         starts.retain(|&pose| self.model.admits(pose));
         goals.retain(|&pose| self.model.admits(pose));
-        Journey { starts, goals, via: Vec::new(), limit: None, overlay: None, lease }
+        let landmarks = self.prepared.as_ref().map(|prepared| Arc::clone(&prepared.table));
+        Journey { starts, goals, via: Vec::new(), limit: None, overlay: None, landmarks, lease }
     }
 
     /// Fails with the reason, if it is plain without a search that there is no route.

@@ -15,4 +15,5 @@ pub(crate) mod query;
 mod reading;
 mod route;
 pub(crate) mod several;
+mod shortcut;
 mod strategy;

@@ -54,8 +54,8 @@ fn cheapest_legal(
     mut lease: Lease,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Vec<Move>>> {
-    lease.take::<u8>(Table::bytes(model))?;
-    let table = &Table::new(model, &model.pricing, [false; 3], meter)?;
+    lease.take::<u8>(Table::bytes(model, Default::default()))?;
+    let table = &Table::new(model, &model.pricing, Default::default(), meter)?;
     let pricer = Pricer { model, pricing: &model.pricing, table, overlay: None };
     // The least cost of each stop, and how it is come to.
     let mut stops: BTreeMap<Stop, (Ticks, Option<(Stop, Via)>)> =

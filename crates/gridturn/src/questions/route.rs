@@ -1,6 +1,7 @@
 //! The best route, for one query or for many.
 
-use std::sync::{Mutex, PoisonError};
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::journey::Journey;
 use super::query::Query;
@@ -8,10 +9,12 @@ use crate::answers::Route;
 use crate::lanes::{Lane, Ticks};
 use crate::router::Router;
 use crate::router::pool::widening;
+use crate::router::prepare::Prepared;
 use crate::rules::Minimize;
 use crate::search::{Algorithm, Attempt, Plan, Task};
 use crate::support::error::Reason;
 use crate::support::threads::Batch;
+use crate::support::watch::Watch;
 use crate::support::{Error, Meter, Result};
 
 impl Router {
@@ -30,42 +33,97 @@ impl Router {
     /// # Ok::<(), gridturn::Error>(())
     /// ```
     pub fn route(&self, query: &Query) -> Result<Route> {
-        self.answer(query, &mut Meter::new(&query.watch.listener()))
+        self.answer(query, None, &mut Meter::new(&query.watch.listener()))
     }
 
     /// The result of [`Router::route`] for each query, in order. The whole fails only if it is
     /// cancelled, or if the results outgrow the memory budget.
+    ///
+    /// Where that pays it prepares for itself, as [`Router::prepare`] does, and may then return another of several
+    /// equally good routes. That follows from the queries alone, so any number of threads gives the same.
     pub fn routes(&self, queries: &[Query], batch: &Batch) -> Result<Vec<Result<Route>>> {
+        let waiting = Watch::new({
+            let (watch, total) = (batch.watch.clone(), queries.len() as u64);
+            move |_| {
+                watch.report(0, Some(total)).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            }
+        });
+        let prepares = match batch.prepares {
+            Some(prepares) => prepares,
+            None => self.is_worth_preparing(queries.len(), |at| queries[at].clone(), &waiting)?,
+        };
         let mut lease = self.lease();
         let mut results = self
             .pool
             .making_room(|| lease.collect(queries.iter().map(|_| Err(Error::Cancelled))))?;
+        let prepared = self.landmarks_for(prepares, &|| waiting.report(0, None))?;
         let lease = Mutex::new(lease);
         let work = |(query, result): (&Query, &mut Result<Route>),
+                    prepared: Option<&Prepared>,
                     poll: &dyn Fn() -> Result<()>| {
             let report = |done| poll().and_then(|()| query.watch.report(done, None));
-            *result = self.answer(query, &mut Meter::new(&report));
+            *result = self.answer(query, prepared, &mut Meter::new(&report));
             let bytes = result.as_ref().map_or(0, Route::bytes);
             self.pool.making_room(|| {
                 lease.lock().unwrap_or_else(PoisonError::into_inner).take::<u8>(bytes)
             })?;
             Ok(())
         };
-        batch.spread(queries.iter().zip(&mut results), work)?;
-        // A query that lost the memory to other threads may fit alone.
-        for job in queries
-            .iter()
-            .zip(&mut results)
-            .filter(|job| batch.threads != 1 && matches!(job.1, Err(Error::Memory { .. })))
-        {
-            let total = queries.len() as u64;
-            batch.watch.report(total, Some(total))?;
-            work(job, &|| batch.watch.report(total, Some(total)))?;
+        batch.spread(queries.iter().zip(&mut results), |job, poll| {
+            work(job, prepared.as_deref(), poll)
+        })?;
+
+        // A query that lost the memory to other threads may fit alone, or else without the batch's landmarks.
+        let poll = || batch.watch.report(queries.len() as u64, Some(queries.len() as u64));
+        let mut again = |prepared: Option<&Prepared>| {
+            let jobs = queries.iter().zip(&mut results);
+            jobs.filter(|job| matches!(job.1, Err(Error::Memory { .. })))
+                .try_for_each(|job| poll().and_then(|()| work(job, prepared, &poll)))
+        };
+        if batch.threads != 1 {
+            again(prepared.as_deref())?;
+        }
+        if prepared.map(drop).is_some() {
+            again(None)?;
         }
         Ok(results)
     }
 
-    fn answer(&self, query: &Query, meter: &mut Meter<'_>) -> Result<Route> {
+    /// Whether it would save time to prepare for `count` queries, of which `query` gives the one at any place.
+    ///
+    /// It tries one in 32 of them, and 32 at most. The answer follows from counts of work, never from a clock.
+    pub fn is_worth_preparing(
+        &self,
+        count: usize,
+        query: impl Fn(usize) -> Query,
+        watch: &Watch,
+    ) -> Result<bool> {
+        let (tries, report) = (self.tries_before_preparing(count), watch.listener());
+        let effort = || {
+            // What this router remembers of earlier questions would change the counts.
+            let (router, mut meter) = (self.afresh(), Meter::new(&report));
+            let queries = (0..tries).map(|at| query(count / tries * at + count / tries / 2));
+            for query in queries.filter(|query| query.algorithm.sweeps()) {
+                if let Err(error @ (Error::Cancelled | Error::Memory { .. })) =
+                    router.answer(&query, None, &mut meter)
+                {
+                    return Err(error);
+                }
+            }
+            Ok(meter.effort() / tries as u64)
+        };
+        match (tries > 0).then(|| self.pool.making_room(effort)) {
+            None | Some(Err(Error::Memory { .. })) => Ok(false),
+            Some(effort) => Ok(self.repays_landmarks(effort?, count)),
+        }
+    }
+
+    fn answer(
+        &self,
+        query: &Query,
+        prepared: Option<&Prepared>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Route> {
         let limit = query
             .max_cost
             .map(|cost| self.cost_limit(cost))
@@ -74,9 +132,12 @@ impl Router {
         if limit.is_some() && self.rules().minimize == Minimize::Turns {
             return Err(Error::input(
                 "max-cost does not work with minimize turns: the route with the fewest turns may cost more than another",
-            ));
+            ).in_rule("minimize"));
         }
-        let journey = Journey { limit, ..self.journey(query, meter)? };
+        let mut journey = Journey { limit, ..self.journey(query, meter)? };
+        if let Some(prepared) = prepared {
+            journey.landmarks = Some(Arc::clone(&prepared.table));
+        }
         match self.best_route(&journey, query.algorithm, meter) {
             Err(Error::NoRoute { reason, .. })
                 if query.closest && reason != Reason::StartBlocked =>
@@ -102,6 +163,11 @@ impl Router {
         meter: &mut Meter<'_>,
     ) -> Result<Route> {
         self.rule_out(journey)?;
+        if let Some(shortcut) = self.shortcut(journey, algorithm)
+            && let Some(route) = self.take_shortcut(shortcut, journey, meter)?
+        {
+            return Ok(route);
+        }
         let task = Task { algorithm, ..journey.task(self) };
         let plan = self.route_plan(&task);
         widening!(self.pool, plan, T => self.route_in::<T>(journey, plan, task, meter))

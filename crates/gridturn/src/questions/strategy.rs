@@ -1,32 +1,193 @@
-//! The one place that chooses how a question is searched: by which program, and from which end.
+//! The one place that chooses how a question is searched: by which engine and program, under which guide, and from which end.
 //!
 //! Every choice follows from the question and from counts of work, never from a clock or from what
 //! was asked before. So the same input gives the same route.
 
+use std::sync::Arc;
+
 use super::journey::Journey;
-use crate::lanes::Lane;
+use crate::lanes::{Lane, Ticks};
 use crate::map::{Cell, Pose};
-use crate::model::Ranking;
+use crate::model::{Floor, Ranking};
 use crate::router::Router;
 use crate::router::pool::{Loan, widening};
 use crate::rules::Minimize;
-use crate::search::{Attempt, Plan, Reach, Task};
+use crate::search::{
+    Algorithm, Attempt, Bearings, Guide, Landmarks, Plan, Reach, Search, Survey, Task,
+};
+use crate::shortcuts::is_cluttered;
 use crate::support::{Error, Meter, Result};
 
 /// A search that has had so many visits lets one from the goals have some: at first, and then for each so many more.
 ///
 /// A goal that is walled in, faces a wall or is dear to enter makes the search from the starts flood the map, where
 /// the other ends at once. Otherwise the visits are wasted, so they are few.
-const FIRST_LOOK: (u64, u64) = (256, 14);
+pub(super) const FIRST_LOOK: (u64, u64) = (256, 14);
 const LATER_LOOKS: u64 = 32;
+
+/// A search under heavy rules is surveyed once it has had so many visits for each leg.
+const BEFORE_SURVEY: u64 = 128;
+
+/// A batch is never prepared for with more memory than this, nor with more than a quarter of the budget.
+const LARGEST_UNASKED: u64 = 1 << 30;
+
+/// An engine that reads the walls alone; see `shortcuts/`.
+#[derive(Clone, Copy)]
+pub(super) enum Shortcut {
+    /// With the detour that costs no more than a turn.
+    BendScan { spare: usize },
+    /// With the prices of a straight step and of a diagonal.
+    JumpPoints { prices: [u64; 2] },
+}
+
+/// Lets a search that has had its first look and one from the other end take turns, and says whether that other ended first.
+///
+/// `advance` gives some work to the other or not, and says whether it is done.
+pub(super) fn race<E>(mut advance: impl FnMut(bool, u64) -> Result<bool, E>) -> Result<bool, E> {
+    let (mut ahead, mut look) = FIRST_LOOK;
+    loop {
+        if advance(true, look)? {
+            return Ok(true);
+        }
+        if advance(false, ahead)? {
+            return Ok(false);
+        }
+        (ahead, look) = (2 * ahead, ahead / LATER_LOOKS);
+    }
+}
 
 /// A finished search for the best route, and the task as it saw it.
 pub(super) struct Searched<'a, T: Lane> {
-    pub search: Loan<'a, T>,
+    pub search: Loan<'a, Search<T>>,
     pub task: Task<'a>,
 }
 
 impl Router {
+    /// The shortcut to try for a journey's best route, if any is exact there and likely to win.
+    pub(super) fn shortcut(&self, journey: &Journey<'_>, algorithm: Algorithm) -> Option<Shortcut> {
+        let floor = self.model.floor.filter(|_| algorithm == Algorithm::Auto)?;
+        let ([Pose { cell: start, heading: None }], [Pose { cell: goal, heading: None }]) =
+            (&journey.starts[..], &journey.goals[..])
+        else {
+            return None;
+        };
+        match floor {
+            _ if start == goal || !journey.via.is_empty() || journey.overlay.is_some() => None,
+            Floor::Square { step, turn } => {
+                Some(Shortcut::BendScan { spare: (turn / (2 * step)) as usize })
+            }
+            Floor::Octile { .. } if is_cluttered(self.model.open(), *start, *goal) => None,
+            Floor::Octile { straight, diagonal } => {
+                Some(Shortcut::JumpPoints { prices: [straight, diagonal] })
+            }
+        }
+    }
+
+    /// How many of a batch's queries to try, to learn whether it repays landmarks; 0 if it cannot.
+    pub(super) fn tries_before_preparing(&self, count: usize) -> usize {
+        let (rows, cols) = self.model.shape().tiles();
+        let fits = (rows * cols) as u64 * Landmarks::TILE_BYTES
+            <= LARGEST_UNASKED.min(self.max_memory() / 4);
+        let can_help = !self.is_prepared() && self.rules().minimize != Minimize::Turns;
+        if fits && can_help && count >= 128 { (count / 32).min(32) } else { 0 }
+    }
+
+    /// Whether so many searches of about this effort would repay landmarks, which save half or more of it.
+    pub(super) fn repays_landmarks(&self, effort: u64, count: usize) -> bool {
+        let (shape, open) = (self.model.shape(), self.model.open());
+        let tiles = shape.whole().tiles(shape).filter(|&corner| open.block(corner) != 0).count();
+        // A flood visits a tile about twice, and its costs are then stored.
+        let flood = tiles * (8 * self.model.steps().len() + 40);
+        effort.saturating_mul(count as u64) / 2 > (flood * (Landmarks::COUNT + 1)) as u64
+    }
+
+    /// Whether landmarks can steer toward some targets: they bound the way to the nearest, so all must lie together.
+    pub(super) fn lie_together(&self, targets: &[Pose]) -> bool {
+        let span = |along: fn(Cell) -> usize| {
+            let places = targets.iter().map(|pose| along(pose.cell));
+            places.clone().max().unwrap_or(0) - places.min().unwrap_or(0)
+        };
+        let shape = self.model.shape();
+        span(|cell| cell.row).max(span(|cell| cell.col)) <= shape.rows.max(shape.cols) / 8
+    }
+
+    /// A search that has begun a task, steered by landmarks where there are any and they bound what it minimises.
+    pub(super) fn begin_steered<T: Lane>(
+        &self,
+        (plan, task): (Plan, &Task<'_>),
+        landmarks: Option<&Arc<Landmarks>>,
+        meter: &mut Meter<'_>,
+    ) -> Attempt<Loan<'_, Search<T>>> {
+        let mut search = self.pool.begin::<T>(plan, task, meter)?;
+        if let Some(table) = landmarks.filter(|_| takes_guide(plan, task)) {
+            let ends = (task.via, task.targets.iter().map(|pose| pose.cell));
+            search.steer(
+                task,
+                Guide::Landmarks(Bearings::new(table, ends, plan.backward, self.lease())?),
+            )?;
+        }
+        Ok(search)
+    }
+
+    /// After how many visits a search gets a survey, if that costs little beside it and knows more than the distance.
+    fn visits_before_survey<T: Lane>(&self, search: &Search<T>, task: &Task<'_>) -> Option<u64> {
+        let (plan, planes) = (search.program.plan, search.program.table.planes);
+        let is_heavy = match self.model.pricing.is_uniform {
+            true => planes > 16,
+            false => planes >= 8 || plan.ranking.minimize == Minimize::CostThenTurns,
+        };
+        let may = takes_guide(plan, task) && task.overlay.is_none();
+        #[cfg(test)]
+        if self.pool.surveys_all {
+            return may.then_some(1);
+        }
+        (may && is_heavy).then_some(BEFORE_SURVEY * (task.via.len() as u64 + 1))
+    }
+
+    /// The relaxed costs to the end of each leg. There are none if a search from its start would be far quicker.
+    fn survey(&self, journey: &Journey<'_>, meter: &mut Meter<'_>) -> Result<Option<Survey>> {
+        let (mut survey, plan) =
+            (Survey::new(self.lease()), Plan { backward: true, ..self.relaxed_plan(false) });
+        for leg in 0..=journey.via.len() {
+            let mut lease = self.lease();
+            let mut stage = |at| lease.collect(journey.stage(at).map(Pose::from));
+            let (targets, sources) = (stage(leg)?, stage(leg + 1)?);
+            let task =
+                Task { sources: &sources, via: &[], targets: &targets, ..journey.task(self) };
+            if !widening!(self.pool, plan, T => self.survey_leg::<T>((journey, leg), (plan, &task), &mut survey, meter))?
+            {
+                return Ok(None);
+            }
+        }
+        Ok(Some(survey))
+    }
+
+    fn survey_leg<T: Lane>(
+        &self,
+        (journey, leg): (&Journey<'_>, usize),
+        (plan, task): (Plan, &Task<'_>),
+        survey: &mut Survey,
+        meter: &mut Meter<'_>,
+    ) -> Attempt<bool> {
+        let mut search = self.pool.begin::<T>(plan, task, meter)?;
+        if !search.advance(task, FIRST_LOOK.0, meter)? {
+            let back = Task { sources: task.targets, targets: task.sources, ..*task };
+            let mut other = self.pool.begin::<T>(Plan { backward: false, ..plan }, &back, meter)?;
+            if race(|is_other, visits| match is_other {
+                true => other.advance(&back, visits, meter),
+                false => search.advance(task, visits, meter),
+            })? {
+                return Ok(false);
+            }
+        }
+        if search.goals.finish().is_none() {
+            let (tiles, stats) =
+                (search.store.places().len(), search.stats(Algorithm::Sweep, meter.done));
+            return Err(self.unreachable(journey, (leg, tiles), stats, meter).into());
+        }
+        survey.add(&mut search, task, meter).map(|()| true)
+    }
+
     /// The plan for the best route of a task.
     pub(super) fn route_plan(&self, task: &Task<'_>) -> Plan {
         let (model, mut minimize) = (&self.model, self.rules().minimize);
@@ -70,7 +231,15 @@ impl Router {
         either_way: bool,
         meter: &mut Meter<'_>,
     ) -> Attempt<Searched<'a, T>> {
-        let mut found = Searched { search: self.pool.begin::<T>(plan, &task, meter)?, task };
+        let landmarks = journey.landmarks.as_ref();
+        let mut found =
+            Searched { search: self.begin_steered::<T>((plan, &task), landmarks, meter)?, task };
+        if let Some(visits) = self.visits_before_survey(&found.search, &task)
+            && !found.search.advance(&task, visits, meter)?
+            && let Some(survey) = self.survey(journey, meter)?
+        {
+            found.search.steer(&task, Guide::Survey(survey))?;
+        }
         if !found.search.advance(&task, FIRST_LOOK.0, meter)? {
             reversed.extend(task.via.iter().rev());
             let back = Task {
@@ -80,20 +249,19 @@ impl Router {
                 reach: Reach::Best,
                 ..task
             };
-            let mut behind = self.pool.begin::<T>(Plan { backward: true, ..plan }, &back, meter)?;
-            let (mut ahead, mut look) = FIRST_LOOK;
-            loop {
-                if behind.advance(&back, look, meter)? {
-                    match either_way || behind.goals.finish().is_none() {
-                        true => found = Searched { search: behind, task: back },
-                        false => found.search.finish(&task, meter)?,
-                    }
-                    break;
+            let mut behind = self.begin_steered::<T>(
+                (Plan { backward: true, ..plan }, &back),
+                landmarks,
+                meter,
+            )?;
+            if race(|is_behind, visits| match is_behind {
+                true => behind.advance(&back, visits, meter),
+                false => found.search.advance(&task, visits, meter),
+            })? {
+                match either_way || behind.goals.finish().is_none() {
+                    true => found = Searched { search: behind, task: back },
+                    false => found.search.finish(&task, meter)?,
                 }
-                if found.search.advance(&task, ahead, meter)? {
-                    break;
-                }
-                (ahead, look) = (2 * ahead, ahead / LATER_LOOKS);
             }
         }
         if found.search.goals.finish().is_some() {
@@ -147,4 +315,12 @@ impl Router {
             None => error,
         }
     }
+}
+
+/// Whether a bound on the cost is one on what a search minimises, and may end it sooner.
+fn takes_guide(plan: Plan, task: &Task<'_>) -> bool {
+    task.algorithm.sweeps()
+        && !plan.ranking.free
+        && plan.ranking.minimize != Minimize::Turns
+        && task.reach != Reach::Within(Ticks::MAX)
 }

@@ -64,9 +64,12 @@ impl Selection {
 enum Change {
     Closed,
     Opened,
+    Heavier,
     Weights,
-    Fences,
-    Links,
+    Fenced,
+    Unfenced,
+    Linked,
+    Unlinked,
 }
 
 impl Router {
@@ -140,7 +143,7 @@ impl Router {
             self.select(ways.iter().flat_map(|way| [way.0, way.1].map(|cell| shape.site(cell))))?;
         let known = Arc::make_mut(&mut self.model.grid.links);
         ways.into_iter().for_each(|(from, to, cost)| known.add(from, to, cost));
-        self.follow(&cells, Change::Links)
+        self.follow(&cells, Change::Linked)
     }
 
     /// Takes away the links between each pair of cells, in both directions.
@@ -155,7 +158,7 @@ impl Router {
             known.remove(one, other);
             known.remove(other, one);
         }
-        self.follow(&cells, Change::Links)
+        self.follow(&cells, Change::Unlinked)
     }
 
     fn select(&self, cells: impl IntoIterator<Item = impl Into<Site>>) -> Result<Selection> {
@@ -177,28 +180,36 @@ impl Router {
                 "a weight is finite and 0 or more, not {weight}; to close a cell, block it"
             )));
         }
+        let mut change = Change::Heavier;
         if cells.len > 0 {
             let (shape, known) = (self.model.shape(), self.model.grid.weights_mut()?);
-            cells
-                .cells()
-                .zip(weights.iter().cycle())
-                .for_each(|(cell, &weight)| known[shape.index(cell)] = weight);
+            for (cell, &weight) in cells.cells().zip(weights.iter().cycle()) {
+                if weight < std::mem::replace(&mut known[shape.index(cell)], weight) {
+                    change = Change::Weights;
+                }
+            }
         }
-        self.follow(cells, Change::Weights)
+        self.follow(cells, change)
     }
 
     fn set_fences(&mut self, cells: &Selection, side: Heading, fenced: bool) -> Result<()> {
         self.model.grid.set_fences(cells.cells(), side, fenced)?;
-        self.follow(cells, Change::Fences)
+        self.follow(cells, if fenced { Change::Fenced } else { Change::Unfenced })
     }
 
     /// Brings all that depends on the map up to date, after an edit to some cells.
     fn follow(&mut self, cells: &Selection, change: Change) -> Result<()> {
-        let Router { model, pool, regions } = self;
+        let Router { model, pool, regions, prepared } = self;
+        // Landmarks stay true as bounds while no route gets cheaper, and a tick is worth the same.
+        let only_hinders =
+            matches!(change, Change::Closed | Change::Heavier | Change::Fenced | Change::Unlinked);
+        let kept =
+            prepared.take().filter(|_| only_hinders).map(|kept| (kept, model.pricing.clone()));
+        let is_of_links = matches!(change, Change::Linked | Change::Unlinked);
         let (shape, regions) =
             (model.shape(), regions.get_mut().unwrap_or_else(PoisonError::into_inner));
         let mut areas: Vec<Area> = cells.areas(shape, model.edit_side()).collect();
-        if !matches!(change, Change::Fences | Change::Links) {
+        if !is_of_links && !matches!(change, Change::Fenced | Change::Unfenced) {
             model.refresh(&mut areas)?;
         }
         for area in &areas {
@@ -209,12 +220,13 @@ impl Router {
                     .for_each(|cell| regions.opened(model, cell));
             }
         }
-        if change == Change::Links {
+        if is_of_links {
             *regions = Default::default();
         }
-        if model.settle(change == Change::Links) {
+        if model.settle(is_of_links) {
             pool.reset();
         }
+        *prepared = kept.filter(|(_, before)| before.counts_as(&model.pricing)).map(|kept| kept.0);
         Ok(())
     }
 }

@@ -2,19 +2,21 @@
 
 mod edits;
 pub(crate) mod pool;
+pub(crate) mod prepare;
 pub(crate) mod regions;
 
 use std::fmt;
-use std::sync::RwLock;
+use std::sync::{Arc, RwLock};
 
 use pool::Pool;
+use prepare::Prepared;
 use regions::Regions;
 
 use crate::map::{Grid, Pose, Position, Site};
 use crate::model::{Closed, Model};
 use crate::rules::Rules;
 use crate::support::watch::Watch;
-use crate::support::{Lease, Meter, Result};
+use crate::support::{Budget, Lease, Meter, Result};
 
 /// Answers questions about routes on one grid under one set of rules.
 ///
@@ -36,6 +38,7 @@ pub struct Router {
     pub(crate) model: Model,
     pub(crate) pool: Pool,
     pub(crate) regions: RwLock<Regions>,
+    pub(crate) prepared: Option<Prepared>,
 }
 
 impl Router {
@@ -46,18 +49,26 @@ impl Router {
 
     /// The same under a `watch` that may cancel it. Clearance and the like take a while on a large map.
     pub fn watched(grid: Grid, rules: Rules, watch: &Watch) -> Result<Router> {
-        Ok(Router::of(Model::new(grid, rules, &mut Meter::new(&watch.listener()))?, u64::MAX))
+        Ok(Router::of(Model::new(grid, rules, &mut Meter::new(&watch.listener()))?, u64::MAX, None))
     }
 
-    fn of(model: Model, max_memory: u64) -> Router {
-        Router { model, pool: Pool::new(max_memory), regions: RwLock::default() }
+    fn of(model: Model, max_memory: u64, prepared: Option<&Prepared>) -> Router {
+        let pool = Pool::new(Budget::new(max_memory));
+        let prepared = prepared.and_then(|prepared| prepared.shared(Lease::new(&pool.budget)));
+        Router { model, pool, regions: RwLock::default(), prepared }
+    }
+
+    /// A router on the same map and the same budget that remembers nothing.
+    pub(crate) fn afresh(&self) -> Router {
+        let pool = Pool::new(Arc::clone(&self.pool.budget));
+        Router { model: self.model.clone(), pool, regions: RwLock::default(), prepared: None }
     }
 
     /// Limits the memory that the questions may hold together, beside the grid and what the rules derive
-    /// from it. One that needs more fails with [`Error::Memory`](crate::Error::Memory).
+    /// from it. One that needs more fails with [`Error::Memory`](crate::Error::Memory). The router stays prepared if that fits.
     #[must_use]
     pub fn with_max_memory(self, bytes: u64) -> Router {
-        Router::of(self.model, bytes)
+        Router::of(self.model, bytes, self.prepared.as_ref())
     }
 
     /// That limit.
@@ -124,7 +135,7 @@ fn default_ends(
 
 impl Clone for Router {
     fn clone(&self) -> Router {
-        Router::of(self.model.clone(), self.max_memory())
+        Router::of(self.model.clone(), self.max_memory(), self.prepared.as_ref())
     }
 }
 

@@ -5,10 +5,12 @@ use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use super::prepare::Prepared;
 use crate::lanes::{Lane, Level};
 use crate::map::Area;
 use crate::model::{Model, Ranking, too_large};
 use crate::search::{Attempt, Plan, Program, Search, Setback, Task};
+use crate::shortcuts::Jumps;
 use crate::support::{Budget, Error, Lease, Meter, Result};
 
 pub(crate) struct Pool {
@@ -17,18 +19,37 @@ pub(crate) struct Pool {
     idle: Mutex<Vec<Box<dyn Idle>>>,
     /// The programs of all searches, idle or not, for other threads to share.
     programs: Mutex<Vec<Weak<dyn Any + Send + Sync>>>,
-    /// The narrowest lanes still worth a try, as 0 to 2: for plain costs, and for ranked ones.
-    pub narrowest: [AtomicU8; 2],
+    /// The narrowest lanes still worth a try, as 0 to 2: for plain costs, for ranked ones and for guides.
+    pub narrowest: [AtomicU8; 3],
+    /// The landmarks that a batch has made for itself. They only save the next one making them again.
+    spare_landmarks: Mutex<Option<Arc<Prepared>>>,
+    /// Has every search that may be surveyed be so, however small.
+    #[cfg(test)]
+    pub surveys_all: bool,
 }
 
-/// A search of any width that no question is using.
-trait Idle: Any + Send {
+/// The memory of an engine, which can wait for the next question.
+pub(crate) trait Idle: Any + Send {
+    /// Drops what is known of the map near an area.
     fn forget(&mut self, model: &Model, area: &Area);
+
+    /// Lets go of what only the last question needed.
+    fn rest(&mut self) {}
 }
 
 impl<T: Lane> Idle for Search<T> {
     fn forget(&mut self, model: &Model, area: &Area) {
         Search::forget(self, model, area);
+    }
+
+    fn rest(&mut self) {
+        self.goals.guide = None;
+    }
+}
+
+impl Idle for Jumps {
+    fn forget(&mut self, model: &Model, area: &Area) {
+        Jumps::forget(self, model.shape(), area);
     }
 }
 
@@ -58,9 +79,48 @@ fn locked<T>(values: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Pool {
-    pub fn new(max_memory: u64) -> Pool {
-        let (idle, programs, narrowest) = Default::default();
-        Pool { budget: Budget::new(max_memory), level: Level::fastest(), idle, programs, narrowest }
+    pub fn new(budget: Arc<Budget>) -> Pool {
+        let (idle, programs, narrowest, spare_landmarks) = Default::default();
+        Pool {
+            budget,
+            level: Level::fastest(),
+            idle,
+            programs,
+            narrowest,
+            spare_landmarks,
+            #[cfg(test)]
+            surveys_all: false,
+        }
+    }
+
+    /// The landmarks of an earlier batch, or else those that `find` gives.
+    pub fn landmarks(&self, find: impl FnMut() -> Result<Prepared>) -> Result<Arc<Prepared>> {
+        let spare = locked(&self.spare_landmarks).clone();
+        let prepared = spare.map_or_else(|| self.making_room(find).map(Arc::new), Ok)?;
+        *locked(&self.spare_landmarks) = Some(Arc::clone(&prepared));
+        Ok(prepared)
+    }
+
+    pub fn drop_landmarks(&self) {
+        *locked(&self.spare_landmarks) = None;
+    }
+
+    /// Memory that `fits`, from an earlier question or else `new`.
+    pub fn lend<I: Idle, E>(
+        &self,
+        fits: impl Fn(&I) -> bool,
+        new: impl FnOnce() -> Result<I, E>,
+    ) -> Result<Loan<'_, I>, E> {
+        let fits = |item: &dyn Any| item.downcast_ref().is_some_and(&fits);
+        let kept: Option<Box<dyn Any>> = {
+            let mut idle = locked(&self.idle);
+            idle.iter().position(|item| fits(&**item)).map(|at| idle.swap_remove(at) as _)
+        };
+        let item = match kept.and_then(|item| item.downcast().ok()) {
+            Some(item) => item,
+            None => Box::new(new()?),
+        };
+        Ok(Loan { pool: self, item: Some(item) })
     }
 
     /// Tells every search that an area has changed.
@@ -80,24 +140,12 @@ impl Pool {
         plan: Plan,
         task: &Task<'_>,
         meter: &mut Meter<'_>,
-    ) -> Attempt<Loan<'_, T>> {
-        let fits = |search: &dyn Any| {
-            search.downcast_ref::<Search<T>>().is_some_and(|search| search.program.plan == plan)
+    ) -> Attempt<Loan<'_, Search<T>>> {
+        let new = || -> Attempt<_> {
+            let program = self.program(task.model, plan, meter)?;
+            Ok(Search::new(task.model, program, self.level, Lease::new(&self.budget))?)
         };
-        let kept: Option<Box<dyn Any>> = {
-            let mut idle = locked(&self.idle);
-            idle.iter().position(|search| fits(&**search)).map(|at| idle.swap_remove(at) as _)
-        };
-        let search = match kept.and_then(|search| search.downcast().ok()) {
-            Some(search) => search,
-            None => Box::new(Search::new(
-                task.model,
-                self.program(task.model, plan, meter)?,
-                self.level,
-                Lease::new(&self.budget),
-            )?),
-        };
-        let mut search = Loan { pool: self, search: Some(search) };
+        let mut search = self.lend(|search: &Search<T>| search.program.plan == plan, new)?;
         search.begin(task, meter)?;
         Ok(search)
     }
@@ -108,7 +156,7 @@ impl Pool {
         plan: Plan,
         task: &Task<'_>,
         meter: &mut Meter<'_>,
-    ) -> Attempt<Loan<'_, T>> {
+    ) -> Attempt<Loan<'_, Search<T>>> {
         let mut search = self.begin(plan, task, meter)?;
         search.finish(task, meter)?;
         Ok(search)
@@ -141,15 +189,19 @@ impl Pool {
         let mut result = work();
         if let Err(Error::Memory { .. }) = result {
             locked(&self.idle).clear();
-            if had_idle {
+            let spare =
+                locked(&self.spare_landmarks).take_if(|spare| Arc::strong_count(spare) == 1);
+            if had_idle || spare.is_some() {
+                drop(spare);
                 result = work();
             }
         }
         result
     }
 
-    /// Frees what lies idle if that is most of the budget.
+    /// Drops a batch's landmarks, and frees what lies idle if that is most of the budget.
     pub fn make_room_for_edit(&self) {
+        self.drop_landmarks();
         if self.budget.used() > self.budget.limit / 8 * 7 {
             locked(&self.idle).clear();
         }
@@ -161,7 +213,8 @@ impl Pool {
         mut plan: Plan,
         mut attempt: impl FnMut(Plan, u8) -> Attempt<R>,
     ) -> Result<R> {
-        let narrowest = &self.narrowest[usize::from(plan.ranking != Ranking::default())];
+        let kind = if plan.relaxed { 2 } else { usize::from(plan.ranking != Ranking::default()) };
+        let narrowest = &self.narrowest[kind];
         // What only labels or tolls outgrow says nothing of the next question.
         let is_typical =
             plan.ranking.label_bits + plan.ranking.fine_bits + plan.ranking.leg_bits == 0;
@@ -188,28 +241,31 @@ impl Pool {
     }
 }
 
-/// A search that returns to its pool when dropped.
-pub(crate) struct Loan<'a, T: Lane> {
+/// An engine's memory, which returns to its pool when dropped.
+pub(crate) struct Loan<'a, I: Idle> {
     pool: &'a Pool,
-    search: Option<Box<Search<T>>>,
+    item: Option<Box<I>>,
 }
 
-impl<T: Lane> Deref for Loan<'_, T> {
-    type Target = Search<T>;
+impl<I: Idle> Deref for Loan<'_, I> {
+    type Target = I;
 
-    fn deref(&self) -> &Search<T> {
-        self.search.as_ref().expect("only dropping takes the search")
+    fn deref(&self) -> &I {
+        self.item.as_ref().expect("only dropping takes the item")
     }
 }
 
-impl<T: Lane> DerefMut for Loan<'_, T> {
-    fn deref_mut(&mut self) -> &mut Search<T> {
-        self.search.as_mut().expect("only dropping takes the search")
+impl<I: Idle> DerefMut for Loan<'_, I> {
+    fn deref_mut(&mut self) -> &mut I {
+        self.item.as_mut().expect("only dropping takes the item")
     }
 }
 
-impl<T: Lane> Drop for Loan<'_, T> {
+impl<I: Idle> Drop for Loan<'_, I> {
     fn drop(&mut self) {
-        locked(&self.pool.idle).extend(self.search.take().map(|search| search as _));
+        if let Some(mut item) = self.item.take() {
+            item.rest();
+            locked(&self.pool.idle).push(item);
+        }
     }
 }

@@ -11,7 +11,7 @@ use super::Place;
 use super::passes::travel;
 use crate::lanes::{Lane, Row, Ticks};
 use crate::map::{Cell, Heading, Shape, Site, Stride};
-use crate::model::{Model, Pricer, Pricing, Table};
+use crate::model::{Model, Pricer, Pricing, Table, Variant};
 use crate::support::{Meter, Result};
 
 /// The box round the cells that a leg may end in.
@@ -22,7 +22,7 @@ pub(crate) struct Aim<T> {
     /// No route that gains by a link costs less, wherever it starts. So no bound need be above this.
     cap: T,
     /// A bound on the cost of all later legs.
-    beyond: T,
+    pub beyond: T,
 }
 
 impl<T: Lane> Aim<T> {
@@ -121,7 +121,7 @@ impl<T: Lane> Estimate<T> {
         model: &Model,
         table: &Table,
         pricing: &Pricing,
-        by_axis: bool,
+        Variant { by_axis, relaxed, .. }: Variant,
         meter: &mut Meter<'_>,
     ) -> Result<Self> {
         let [straight, diagonal, knight, per_layer] = least_strides(model, pricing).map(T::clamped);
@@ -147,7 +147,7 @@ impl<T: Lane> Estimate<T> {
         for (index, turning) in turning
             .iter_mut()
             .enumerate()
-            .filter(|_| table.across.is_empty() && !model.rules.rounds_bends())
+            .filter(|_| !relaxed && table.across.is_empty() && !model.rules.rounds_bends())
         {
             let (heading, state) = (heading_of(index), table.transitions[index].to);
             if heading.rise() != 0 {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::estimate::Aim;
 use super::waypoints::Leg;
-use super::{Algorithm, Graph, Node, Place, Program, Reach, Task};
-use crate::lanes::Lane;
+use super::{Algorithm, Graph, Guide, Node, Place, Program, Reach, Task};
+use crate::lanes::{Lane, Level};
 use crate::support::{Lease, Result};
 
 /// The best route found to a target.
@@ -26,6 +26,7 @@ pub(crate) struct Goals<T> {
     limit: T,
     /// What each leg is steered toward; empty for a search that spreads evenly.
     pub(super) aims: Vec<Aim<T>>,
+    pub guide: Option<Guide>,
     /// Each leg that ends at a waypoint.
     pub(super) legs: Vec<Leg<T>>,
     /// The places of the task's targets, in order of their tiles.
@@ -43,6 +44,7 @@ impl<T: Lane> Goals<T> {
             dearest: T::MAX,
             limit: T::MAX,
             aims,
+            guide: None,
             legs,
             targets,
             lease,
@@ -54,7 +56,7 @@ impl<T: Lane> Goals<T> {
         let (legs, each) =
             (task.via.len(), if task.reach == Reach::Each { task.targets.len() } else { 0 });
         let limit = program.pricing.ranked_limit(task.limit);
-        (self.best, self.unreached, self.dearest) = (None, each, T::MAX);
+        (self.best, self.guide, self.unreached, self.dearest) = (None, None, each, T::MAX);
         self.limit = if limit < T::INF.ticks() { T::clamped(limit) } else { T::MAX };
         let places = task
             .targets
@@ -80,6 +82,23 @@ impl<T: Lane> Goals<T> {
             self.aims.reverse();
         }
         Ok(())
+    }
+
+    /// Takes on a guide, which may raise the bounds on the later legs too.
+    pub(super) fn steer(
+        &mut self,
+        program: &Program<T>,
+        task: &Task<'_>,
+        (level, guide): (Level, Guide),
+    ) {
+        for (leg, &waypoint) in task.via.iter().enumerate().rev() {
+            let next = self.aims[leg + 1];
+            let guided =
+                guide.at::<T>(level, (leg + 1, waypoint), program.pricing.lift()).plus(next.beyond);
+            self.aims[leg].beyond = guided.max(program.estimate.distance(&next, waypoint));
+            self.legs[leg].allow_for_guide(program, task);
+        }
+        self.guide = Some(guide);
     }
 
     #[inline]

@@ -86,6 +86,9 @@ pub(crate) struct TileGates<'a> {
 }
 
 impl<'a> TileGates<'a> {
+    /// For a search that has no gates.
+    pub const OPEN: Self = TileGates { turning: [u64::MAX; 2], body: &[] };
+
     #[inline(always)]
     fn new(masks: &'a [Mask], overlay: Option<&Overlay>, corner: Cell) -> Self {
         let (mut turning, body) = match masks.split_first_chunk() {
@@ -129,7 +132,8 @@ impl<T: Lane> Ground<T> {
             origin: if backward { (-motion.offset.0, -motion.offset.1) } else { (0, 0) },
             sideways: is_sideways(travel(motion, backward)),
         };
-        let courses: Vec<Course> = model.motions.iter().map(course).collect();
+        let motions = if program.plan.relaxed { model.steps() } else { &model.motions };
+        let courses: Vec<Course> = motions.iter().map(course).collect();
         let most = WINDOW.0.min(1 << (WINDOW.1 / size_of::<Plane<T>>() / courses.len()).ilog2());
         let window_cols = tile_cols.next_power_of_two().min(1 << most.ilog2().div_ceil(2));
         let kept = if program.pricing.is_uniform {
@@ -147,8 +151,8 @@ impl<T: Lane> Ground<T> {
             )));
         }
         Ok(Ground {
-            steps: model.motions.iter().filter(|motion| !motion.is_bend()).count(),
-            gates: model.gates(),
+            steps: model.steps().len(),
+            gates: if program.plan.relaxed { 0 } else { model.gates() },
             directory: lease.zeroed(tile_rows * tile_cols)?,
             records: Vec::new(),
             window: vec![Priced::default(); kept],

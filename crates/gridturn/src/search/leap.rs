@@ -165,13 +165,8 @@ impl<T: Lane> Search<T> {
                     *lanes = costs.lesser(known).lanes();
                     let keys = match aim {
                         Some(aim) => {
-                            costs
-                                + program.estimate.along_line(
-                                    simd,
-                                    aim,
-                                    (place, row, sideways),
-                                    &turning,
-                                )
+                            let (side, guide) = ((place, row, sideways), goals.guide.as_ref());
+                            costs + program.rest(simd, (aim, guide), side, state, &turning)
                         }
                         None => costs,
                     };

@@ -10,8 +10,10 @@ mod flow;
 mod goals;
 mod graph;
 mod ground;
+mod guide;
 mod join;
 mod kernel;
+mod landmarks;
 mod leap;
 mod passes;
 mod program;
@@ -29,6 +31,8 @@ use std::sync::Arc;
 use goals::Goals;
 pub(crate) use graph::{Graph, Via};
 use ground::Ground;
+pub(crate) use guide::{CAP, Guide, Survey, unit_for};
+pub(crate) use landmarks::{Bearings, Landmarks};
 pub(crate) use program::{Plan, Program};
 use queue::Queue;
 use store::Store;
@@ -199,6 +203,12 @@ impl<T: Lane> Search<T> {
         Ok(())
     }
 
+    /// From now on, steers a sweep by a guide too. The keys that wait are lower than it would make them, which is safe.
+    pub fn steer(&mut self, task: &Task<'_>, guide: Guide) -> Result<()> {
+        self.goals.steer(&self.program, task, (self.level, guide));
+        self.requeue(task)
+    }
+
     /// Searches on, for at most so many visits if it sweeps. Says whether it is done.
     pub fn advance(
         &mut self,
@@ -253,7 +263,9 @@ impl<T: Lane> Search<T> {
 
     pub fn stats(&self, algorithm: Algorithm, work: u64) -> Stats {
         match algorithm.sweeps() {
-            true => Stats::new("sweep", work, "tile visits").on_vectors(self.level, T::BITS),
+            true => Stats::new("sweep", work, "tile visits")
+                .on_vectors(self.level, T::BITS)
+                .guided_by(self.goals.guide.as_ref().map(Guide::name)),
             false => Stats::new(Algorithm::NAMES[algorithm as usize], work, "states expanded"),
         }
     }

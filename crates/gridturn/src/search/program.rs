@@ -2,11 +2,12 @@
 
 use super::border::{self, Outlet};
 use super::estimate::Estimate;
+use super::guide;
 use super::passes::{self, Passes};
 use super::{Attempt, Node, Setback, Task};
 use crate::lanes::{Lane, Ticks};
 use crate::map::{Offset, Pose};
-use crate::model::{Model, Pricer, Pricing, Ranking, Table};
+use crate::model::{Model, Pricer, Pricing, Ranking, Table, Variant};
 use crate::support::{Lease, Meter};
 
 /// Which program a question needs.
@@ -19,6 +20,8 @@ pub(crate) struct Plan {
     pub arrivals_only: bool,
     /// Whether an overlay may forbid turning.
     pub gated: bool,
+    /// Whether any step may follow any other, as for a [`Guide`](super::Guide).
+    pub relaxed: bool,
     pub ranking: Ranking,
 }
 
@@ -28,6 +31,8 @@ pub(crate) struct Program<T> {
     pub table: Table,
     /// For each state with planes, whether they are held transposed.
     pub(super) sideways: Vec<bool>,
+    /// For each of those states, the axis that it moves along, where steps keep to the axes.
+    pub(super) axes: Vec<usize>,
     pub(super) passes: Passes<T>,
     pub(super) outlets: Vec<Outlet<T>>,
     pub(super) estimate: Estimate<T>,
@@ -51,11 +56,13 @@ impl<T: Lane> Program<T> {
         {
             return Err(Setback::Narrow);
         }
-        lease.take::<u8>(Table::bytes(model))?;
-        let table = Table::new(model, &pricing, [plan.backward, plan.by_axis, plan.gated], meter)?;
+        let Plan { backward, by_axis, gated, relaxed, .. } = plan;
+        let variant = Variant { backward, by_axis, gated, relaxed };
+        lease.take::<u8>(Table::bytes(model, variant))?;
+        let table = Table::new(model, &pricing, variant, meter)?;
         let sideways = passes::sideways_states(model, &table);
         let mut passes = Passes::new(model, &table, &sideways, !plan.arrivals_only, meter)?;
-        let estimate = Estimate::new(model, &table, &pricing, plan.by_axis, meter)?;
+        let estimate = Estimate::new(model, &table, &pricing, variant, meter)?;
         let insides = table.transitions.iter().enumerate().flat_map(|(index, transition)| {
             let (rows, cols) = transition.origin;
             model.motions[transition.motion]
@@ -67,6 +74,7 @@ impl<T: Lane> Program<T> {
             outlets: border::outlets(&mut passes, &estimate, model.shape()),
             insides: lease.collect(insides)?,
             longest: model.motions.iter().map(|motion| motion.len()).max().unwrap_or(1),
+            axes: guide::axes(model, &table),
             plan,
             pricing,
             table,

@@ -17,7 +17,7 @@ pub(crate) struct Node {
 }
 
 /// A tile of one leg. Its row and column count tiles.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Place {
     pub leg: u32,
     pub row: u32,

@@ -5,10 +5,11 @@
 
 use fearless_simd::Simd;
 
+use super::estimate::Aim;
 use super::kernel::{Visit, settle};
 use super::queue::Queue;
 use super::store::{Node, Place, Tile};
-use super::{Attempt, Graph, Search, Setback, Task};
+use super::{Attempt, Graph, Guide, Search, Setback, Task};
 use crate::lanes::{Lane, Plane, dispatch};
 use crate::map::bits::ones;
 use crate::support::{Meter, Result};
@@ -29,8 +30,19 @@ impl<T: Lane> Search<T> {
     /// Gives one node a cost.
     pub(super) fn enter(&mut self, node: Node, cost: T) -> Result<()> {
         if let Some(slot) = self.store.lower(node, cost)? {
-            let aim = self.goals.aims.get(node.leg);
-            let key = aim.map_or(cost, |aim| cost + self.program.estimate.distance(aim, node.cell));
+            let Search { goals, program, level, .. } = self;
+            let rest = |aim: &Aim<T>| {
+                let guided = |guide: &Guide| {
+                    guide
+                        .at::<T>(*level, (node.leg, node.cell), program.pricing.lift())
+                        .plus(aim.beyond)
+                };
+                program
+                    .estimate
+                    .distance(aim, node.cell)
+                    .max(goals.guide.as_ref().map_or(0.into(), guided))
+            };
+            let key = cost + goals.aims.get(node.leg).map_or(0.into(), rest);
             let tile = &mut self.store.tiles[slot];
             tile.pending |= self.program.passes.readers.get(node.state).unwrap_or(&0);
             tile.wait(&mut self.queue, slot, key)?;
@@ -123,6 +135,9 @@ impl<T: Lane> Search<T> {
                 Plane::prefetch(self.store.planes.get(next));
                 self.ground.prefetch_costs(task.model, self.store.tiles[next].place);
                 self.prefetch_neighbours(place);
+            }
+            if let Some(Guide::Landmarks(bearings)) = &self.goals.guide {
+                bearings.prefetch(place);
             }
             let ready = self
                 .ground

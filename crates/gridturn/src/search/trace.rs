@@ -19,14 +19,14 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    /// A walk that is read from its last node back, with room for so many moves.
-    pub fn from(last: Node, moves: usize, mut lease: Lease) -> Result<Walk> {
+    /// A walk that begins at a cell, with room for so many moves. A search reads it from its last node back.
+    pub fn from(cell: Cell, moves: usize, mut lease: Lease) -> Result<Walk> {
         let mut walk = Walk {
             cells: lease.with_capacity(moves + 1)?,
             moves: lease.with_capacity(moves)?,
             lease,
         };
-        walk.cells.push(last.cell);
+        walk.cells.push(cell);
         Ok(walk)
     }
 
@@ -85,7 +85,7 @@ impl<T: Lane> Search<T> {
         let (rows, cols) =
             shape.site(task.sources[0].cell).cell().offset_to(shape.site(node.cell).cell());
         let mut walk = Walk::from(
-            node,
+            node.cell,
             16 + rows.unsigned_abs() + cols.unsigned_abs(),
             self.store.lease.another(),
         )?;

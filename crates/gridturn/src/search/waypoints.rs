@@ -6,7 +6,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Graph, Node, Place, Program, Search, Task};
-use crate::lanes::{Lane, Ticks};
+use crate::lanes::Lane;
 use crate::support::{Meter, Result};
 
 /// A leg that has had this many visits looks for doors that are out of reach, through so many nodes from each.
@@ -16,7 +16,8 @@ const LOOK: usize = 64;
 pub(super) struct Leg<T> {
     /// The highest key that could still lower the cost of a door.
     pub bound: T,
-    /// What any step into the waypoint costs beyond the estimate.
+    /// The keys on the way to a door are below its own by at least this, or above by at most its opposite.
+    /// It is what any step into the waypoint costs beyond the estimate.
     surplus: T,
     visits: u32,
     /// The places among the doors of those that no route reaches, in order.
@@ -45,6 +46,12 @@ impl<T: Lane> Leg<T> {
             visits: 0,
             hopeless: Vec::new(),
         }
+    }
+
+    /// A guide may know what the last step costs, and what it costs to the waypoint from the start of a bend.
+    pub fn allow_for_guide(&mut self, program: &Program<T>, task: &Task<'_>) {
+        let bend = if program.insides.is_empty() { 0 } else { program.dearest_move(task) };
+        self.surplus = T::from(0) - T::clamped(bend);
     }
 }
 
@@ -134,9 +141,7 @@ impl<T: Lane> Search<T> {
         }
         // A door outside the waypoint's tile may still wait for its own visit.
         let patience = T::from(i32::from(!self.program.insides.is_empty()));
-        let key = |key: T| {
-            T::clamped(key.ticks().saturating_sub(state.surplus.ticks()) as Ticks) + patience
-        };
+        let key = |key: T| (key - state.surplus).clamp(0.into(), T::INF) + patience;
         highest.map_or((-1).into(), |highest| task.reach.above(key(highest)))
     }
 }

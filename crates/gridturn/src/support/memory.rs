@@ -81,6 +81,10 @@ impl Lease {
         Lease::new(&self.budget)
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
     /// Accounts for `len` more values of type `T`.
     pub fn take<T>(&mut self, len: usize) -> Result<()> {
         let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);

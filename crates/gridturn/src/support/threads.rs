@@ -14,6 +14,7 @@ use super::{Error, Result};
 pub struct Batch {
     pub(crate) threads: usize,
     pub(crate) watch: Watch,
+    pub(crate) prepares: Option<bool>,
 }
 
 impl Batch {
@@ -31,6 +32,15 @@ impl Batch {
     /// Reports the queries done to `watch`, which may cancel the rest.
     pub fn watch(mut self, watch: Watch) -> Batch {
         self.watch = watch;
+        self
+    }
+
+    /// Says whether [`routes`](crate::Router::routes) prepares for the batch, where it would otherwise judge by the queries.
+    ///
+    /// For many queries in parts, ask [`is_worth_preparing`](crate::Router::is_worth_preparing) once and give each part the answer.
+    /// The routes then do not depend on where the parts are cut. A router that has been prepared stays so.
+    pub fn prepare(mut self, prepares: bool) -> Batch {
+        self.prepares = Some(prepares);
         self
     }
 

@@ -74,6 +74,8 @@ impl Progress {
 pub(crate) struct Meter<'a> {
     report: &'a dyn Fn(u64) -> Result<()>,
     pub done: u64,
+    /// The effort until the last report, and since.
+    reported: u64,
     effort: usize,
 }
 
@@ -82,7 +84,12 @@ const REPORT_EVERY: usize = 1 << 16;
 
 impl<'a> Meter<'a> {
     pub fn new(report: &'a dyn Fn(u64) -> Result<()>) -> Meter<'a> {
-        Meter { report, done: 0, effort: 0 }
+        Meter { report, done: 0, reported: 0, effort: 0 }
+    }
+
+    /// All the effort so far.
+    pub fn effort(&self) -> u64 {
+        self.reported + self.effort as u64
     }
 
     /// Counts one unit of work that took about `effort`.
@@ -99,7 +106,7 @@ impl<'a> Meter<'a> {
         if self.effort < REPORT_EVERY {
             return Ok(());
         }
-        self.effort = 0;
+        (self.reported, self.effort) = (self.effort(), 0);
         (self.report)(self.done)
     }
 }

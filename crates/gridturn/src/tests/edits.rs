@@ -12,7 +12,7 @@ use super::searches::{assert_closest, assert_routes};
 use crate::{Algorithm, CountQuery, Error, Field, FieldQuery, Link, Margin, Router};
 
 /// Makes one random edit to both.
-fn edit(world: &mut World, router: &mut Router, random: &mut StdRng) {
+pub fn edit(world: &mut World, router: &mut Router, random: &mut StdRng) {
     let mut spots: Vec<_> = world.spots().filter(|_| random.random_bool(0.02)).collect();
     let has_fences = world.size == (1, 1) && world.body.is_none() && world.radius == 0.0;
     match random.random_range(0..8) {

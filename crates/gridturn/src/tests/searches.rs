@@ -228,12 +228,13 @@ fn assert_random_corridor(random: &mut rand::rngs::StdRng) -> bool {
         (Trip::random(random, &world), pick(random, &[0.0, 0.0, 0.3, 2.0, 10.0, 1000.0]));
     assert_corridor(
         &world,
+        &world.router("turns"),
         &trip,
         if random.random() { Margin::Cost(amount) } else { Margin::Percent(amount) },
     )
 }
 
-fn assert_corridor(world: &World, trip: &Trip, margin: Margin) -> bool {
+pub fn assert_corridor(world: &World, router: &Router, trip: &Trip, margin: Margin) -> bool {
     let network = world.explore(&trip.starts, &trip.via);
     let (before, after) = (network.prices("cost"), network.to_goals(world, &trip.goals, &trip.via));
     let mut through: BTreeMap<Spot, f64> = BTreeMap::new();
@@ -246,7 +247,7 @@ fn assert_corridor(world: &World, trip: &Trip, margin: Margin) -> bool {
         Margin::Cost(cost) => best + cost,
         Margin::Percent(percent) => best * (1.0 + percent / 100.0),
     };
-    match world.router("turns").corridor(&trip.query(), margin) {
+    match router.corridor(&trip.query(), margin) {
         Ok(corridor) => {
             through.retain(|_, cost| *cost <= limit || ties(*cost, limit));
             assert_close(corridor.cost(), best);
@@ -309,6 +310,7 @@ fn a_corridor_joins_no_halves_that_only_share_a_transition() {
     ];
     assert!(assert_corridor(
         &world,
+        &world.router("turns"),
         &Trip { starts, via: Vec::new(), goals },
         Margin::Cost(1000.0)
     ));
