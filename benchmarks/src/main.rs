@@ -29,6 +29,7 @@ type Section = (&'static str, fn(&Maps));
 
 const USUAL: &[Section] = &[
     ("racetrack", searches::racetrack),
+    ("batch", searches::racetrack_batch),
     ("octile", searches::octile),
     ("fields", searches::fields),
     ("counts", counts::modular),
@@ -38,6 +39,7 @@ const USUAL: &[Section] = &[
     ("growth", growth::per_cell),
     ("short", growth::short_route),
     ("release-routes", release::routes),
+    ("release-batches", release::batches),
     ("release-fields", release::fields),
     ("release-counts", release::counts),
     ("release-setup", release::set_up),

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use gridturn::{Algorithm, Cell, Field, FieldQuery, Grid, Query, Router, Rules};
+use gridturn::{Algorithm, Cell, Grid, Query, Router, Rules};
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -64,10 +64,7 @@ impl Board {
         let draws = std::iter::repeat_with(|| {
             (*open.choose(&mut random).unwrap(), *open.choose(&mut random).unwrap())
         });
-        let joined = |&(start, goal): &Pair| {
-            let field: Field = router.field(&FieldQuery::from([start])).unwrap();
-            field.get(&[goal.row, goal.col]).is_some()
-        };
+        let joined = |pair: &Pair| router.route(&query(pair)).is_ok();
         draws.filter(joined).take(count).collect()
     }
 }

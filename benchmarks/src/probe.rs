@@ -6,7 +6,7 @@ use gridturn::Error;
 
 use crate::maps::Maps;
 use crate::measure::{duration, print_row, timed};
-use crate::{growth, terrain, tours, vehicles};
+use crate::{growth, release, terrain, tours, vehicles};
 
 pub struct Usage {
     pub time: f64,
@@ -19,13 +19,14 @@ pub struct Usage {
 /// Measures work of some size, under rules as `release::rules` reads them.
 type Probe = fn(&Maps, &str, usize) -> Result<Usage, Error>;
 
-const PROBES: [(&str, Probe); 8] = [
+const PROBES: [(&str, Probe); 9] = [
     ("field", growth::one_field),
     ("count", growth::one_count),
     ("edit", growth::second_edit),
     ("sample", growth::one_sample),
     ("tour", tours::far_stops),
     ("nearby", tours::near_stops),
+    ("pipeline", release::one_pipeline),
     ("walk", terrain::one_walk),
     ("drive", vehicles::some_drives),
 ];

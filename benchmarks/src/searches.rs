@@ -43,6 +43,29 @@ pub fn racetrack(maps: &Maps) {
     );
 }
 
+/// The peer has nothing to prepare, so it is timed on the first of the queries alone.
+pub fn racetrack_batch(maps: &Maps) {
+    let mut ratios = Ratios::default();
+    for board in maps.chosen() {
+        let (pairs, flat) = (board.pairs(100 * PAIRS), Flat::new(&board.grid));
+        let (queries, few) = (pairs.iter().map(query).collect::<Vec<_>>(), &pairs[..2 * PAIRS]);
+        let ours = best_time(|| {
+            let routes =
+                board.router(&preset("racetrack")).routes(&queries, &Batch::new().threads(1));
+            routes.unwrap().into_iter().map(|route| route.unwrap().cost()).collect::<Vec<_>>()
+        });
+        let peer = costs(few, |pair| flat.racetrack(pair));
+        assert_eq!(ours.1[..few.len()], peer.1);
+        ratios.add(&board.name, 1, ours.0 / pairs.len() as f64, peer.0 / few.len() as f64);
+    }
+    ratios.print(
+        "10,000 racetrack routes in a batch, preparation included",
+        "`pathfinding::astar`",
+        "220×",
+        (220.0, 15.0),
+    );
+}
+
 pub fn octile(maps: &Maps) {
     let (mut plain, mut jumping) = (Ratios::default(), Ratios::default());
     let scenarios = maps.scenarios(PAIRS);

@@ -14,14 +14,15 @@ pub mod theirs {
     pub mod work;
 }
 
-use gridturn::Grid;
+use gridturn::{Error, Grid};
 pub use ours::work::rules;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use crate::counts::city;
 use crate::maps::{Board, Maps, Pair, mask, scattered};
-use crate::measure::{Ratios, assert_close, interleaved};
+use crate::measure::{Ratios, assert_close, interleaved, print_row};
+use crate::probe::{Usage, alone, watched};
 
 /// A map in neither library's types.
 pub struct Sheet {
@@ -112,6 +113,16 @@ pub fn routes(maps: &Maps) {
     });
 }
 
+pub fn batches(maps: &Maps) {
+    let repeated =
+        |(board, pairs): (_, Vec<Pair>)| (board, pairs.into_iter().cycle().take(5000).collect());
+    by_map(
+        "5,000 octile routes in a batch, preparation included",
+        maps.scenarios(5000).into_iter().map(repeated),
+        |sheet, trips| both!(assert_close, batch(sheet, "octile", trips)),
+    );
+}
+
 pub fn fields(maps: &Maps) {
     by_map("four-heading fields", with_pairs(maps, 3), |sheet, trips| {
         both!(assert_same, fields::<u32>(sheet, "turn-cost=5", trips))
@@ -150,6 +161,9 @@ pub fn set_up(maps: &Maps) {
     by_map("the first racetrack route on a new router", with_pairs(maps, 20), |sheet, trips| {
         both!(assert_close, first_routes(sheet, "racetrack", trips))
     });
+    by_map("the first octile route on a new router", with_pairs(maps, 20), |sheet, trips| {
+        both!(assert_close, first_routes(sheet, "octile", trips))
+    });
     // The clearance closes some of the ends, which leaves the set-up alone to be timed.
     by_map(
         "an octile route with `clearance` 2, set-up included",
@@ -158,24 +172,58 @@ pub fn set_up(maps: &Maps) {
     );
 }
 
-/// On rolling, noisy ground with lakes.
-pub fn weights(_: &Maps) {
+const PIPELINE: (&str, Trip) = (
+    "headings=8 turn-cost=45=4 min-run=3",
+    Trip { start: (20, 20), goal: (980, 400), via: Some((300, 700)), headings: None },
+);
+
+/// Rolling, noisy ground with lakes.
+fn raster() -> Sheet {
     let mut random = StdRng::seed_from_u64(1);
     let places = (0..1000 * 1000).map(|at| (f64::from(at % 1000), f64::from(at / 1000)));
     let lakes = places.clone().map(|(x, y)| (x / 61.0).sin() * (y / 47.0).sin() > 0.93).collect();
     let land = places.map(|(x, y)| {
         3.0 + (x / 37.0).sin() + (y / 53.0 + x / 91.0).cos() + random.random::<f64>()
     });
-    let sheet = Sheet { weights: Some(land.collect()), ..Sheet::square(1000, lakes) };
+    Sheet { weights: Some(land.collect()), ..Sheet::square(1000, lakes) }
+}
 
-    let trip = Trip { start: (20, 20), goal: (980, 400), via: Some((300, 700)), headings: None };
-    let (middle, trips) = (Trip { start: (500, 500), ..trip }, [trip]);
+/// Runs the pipeline in this library, or if `which` is 1 in the release.
+pub fn one_pipeline(_: &Maps, _: &str, which: usize) -> Result<Usage, Error> {
+    let (sheet, trips) = (raster(), [PIPELINE.1]);
+    let (ours, theirs) = (
+        ours::work::routes(&sheet, PIPELINE.0, &trips),
+        theirs::work::routes(&sheet, PIPELINE.0, &trips),
+    );
+    Ok(watched(|| Ok(if which == 0 { ours() } else { theirs() }))?.0)
+}
+
+pub fn weights(_: &Maps) {
+    let (sheet, trips) = (raster(), [PIPELINE.1]);
+    let middle = Trip { start: (500, 500), ..PIPELINE.1 };
     let text = "headings=8 charge=mean corners=cut turn-cost=45=4";
     let times = both!(assert_close, first_field(&sheet, text, &middle));
     print(
         "field on a 1000×1000 float raster, 45° turns at a price, set-up included",
         [("raster", 1, times)],
     );
-    let times = both!(assert_close, routes(&sheet, "headings=8 turn-cost=45=4 min-run=3", &trips));
-    print("the pipeline route", [("pipeline", 1, times)]);
+    let times = both!(assert_close, first_routes(&sheet, PIPELINE.0, &trips));
+    print("the pipeline route on that raster, set-up included", [("pipeline", 1, times)]);
+    let [ours, theirs] = [0, 1].map(|which| alone("pipeline", "", which).unwrap().added);
+    let memory = format!("{:.0} MB against {:.0} MB", ours / 1e6, theirs / 1e6);
+    print_row(
+        "the memory that it adds",
+        "the first release",
+        "half",
+        &memory,
+        2.0 * ours <= theirs,
+    );
+
+    let (mut ratios, trips) = (Ratios::default(), [Trip { via: None, ..PIPELINE.1 }]);
+    let work = |text| ours::work::routes(&sheet, text, &trips);
+    let (ranked, plain) =
+        interleaved(work("headings=16 minimize=cost-then-turns"), work("headings=16"));
+    assert_close(&ranked.1, &plain.1);
+    ratios.add("raster", 1, ranked.0, plain.0);
+    ratios.print_time("`cost-then-turns` on that raster with 16 headings", "`cost`", 10.0);
 }

@@ -1,7 +1,9 @@
 //! Work that is compiled twice: for this library, and for the released one. Each function does its
 //! set-up, and returns what is to be timed.
 
-use super::library::{CountQuery, FieldQuery, FieldValue, Grid, Heading, Query, Router, Rules};
+use super::library::{
+    Batch, CountQuery, FieldQuery, FieldValue, Grid, Heading, Query, Router, Rules,
+};
 use crate::release::{Sheet, Trip};
 
 /// Reads words such as `racetrack clearance=2`: a preset if any, and then rules.
@@ -46,6 +48,15 @@ fn cost(router: &Router, trip: &Trip) -> f64 {
 pub fn routes(sheet: &Sheet, text: &str, trips: &[Trip]) -> impl Fn() -> Vec<f64> {
     let router = routers(sheet, text)();
     move || trips.iter().map(|trip| cost(&router, trip)).collect()
+}
+
+/// One batch on one thread of a new router, with whatever it prepares.
+pub fn batch(sheet: &Sheet, text: &str, trips: &[Trip]) -> impl Fn() -> Vec<f64> {
+    let (router, queries) = (routers(sheet, text), trips.iter().map(query).collect::<Vec<_>>());
+    move || {
+        let routes = router().routes(&queries, &Batch::new().threads(1)).unwrap();
+        routes.into_iter().map(|route| route.unwrap().cost()).collect()
+    }
 }
 
 /// Each route has a new router.
