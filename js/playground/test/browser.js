@@ -95,7 +95,9 @@ export class User {
   /** Sets a rule, an option or a flag, by the name of its flag. */
   async set(name, value) {
     const control = this.page.locator(`.field [name="${name}"]`).filter({ visible: true });
-    if ((await control.count()) === 0) await this.page.getByRole("button", { name: "Show all" }).click();
+    const isOption = (await this.page.locator(`#question [name="${name}"]`).count()) > 0;
+    const more = isOption ? this.page.getByText("Options").filter({ visible: true }) : this.page.getByText("Show all");
+    if ((await control.count()) === 0) await more.click();
     if (typeof value === "boolean") return control.setChecked(value);
     if (await control.evaluate((element) => element.matches("select"))) return control.selectOption(value);
     await control.fill(value);

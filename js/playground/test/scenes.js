@@ -39,7 +39,7 @@ visit("every rule has a control with the library's help, and every control has a
     assert.equal(await user.page.locator(`#${id}`).textContent(), help);
   }
   const tree = await user.page.locator("body").ariaSnapshot();
-  assert.doesNotMatch(tree, /- (button|textbox|slider|radio|checkbox|combobox|spinbutton|application)(?! ")/);
+  assert.doesNotMatch(tree, /- (button|textbox|slider|radio|checkbox|combobox|spinbutton|application)\b(?! ")/);
 });
 
 visit("a refused mix of rules and a bad value say why, and the drawing stays", "", async (user) => {

@@ -76,7 +76,7 @@ const SHOW: Record<Question, (result: never, context: Context) => Shown> = {
     return { figures, costs, tracks: [], ...nowhere(reached.length) };
   },
 
-  flow(cells: Int32Array, { board }) {
+  flow(cells: Int32Array, { router, board }) {
     const width = cells.length / board.cells.length;
     const next = new Int32Array(board.cells.length).map((_, index) => {
       const last = (index + 1) * width - 1;
@@ -84,7 +84,10 @@ const SHOW: Record<Question, (result: never, context: Context) => Shown> = {
       return cells[last] < 0 ? -1 : indexOf(board, { layer, row: cells[last - 1], col: cells[last] });
     });
     const reached = next.filter((index) => index >= 0).length;
-    return { figures: [["cells with a route", reached]], next, tracks: [], ...nowhere(reached) };
+    const { turnCost, maxTurn } = router.rules;
+    const turnsAreFree = turnCost === "0" && maxTurn === "180";
+    const notes = turnsAreFree ? [] : ["each arrow is for a unit that may set off any way, so a trail of them ignores the rules on turns"];
+    return { figures: [["cells with a route", reached]], notes, next, tracks: [], ...nowhere(reached) };
   },
 
   corridor(json: Corridor, { router, board, call }) {
@@ -127,7 +130,7 @@ const SHOW: Record<Question, (result: never, context: Context) => Shown> = {
   layout(json: Layout, { call }) {
     const names = netsOf(call).map(({ name }) => name);
     const tracks = json.nets.flatMap(({ name, branches }) =>
-      branches.map((cells) => ({ points: cells.map(cellOf), rank: names.indexOf(name) })),
+      branches.map((cells) => ({ points: cells.map(cellOf), rank: names.indexOf(name), name })),
     );
     const figures: Shown["figures"] = [
       ["cost", json.cost],

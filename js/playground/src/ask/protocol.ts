@@ -24,7 +24,10 @@ export interface Track {
   readonly bends?: Cell[];
   /** Its place in a list of routes, which chooses its colour and dashes. */
   readonly rank?: number;
+  /** Written once, along it. */
   readonly label?: string;
+  /** Written wherever it comes onto another layer. */
+  readonly name?: string;
 }
 
 export interface Answer {

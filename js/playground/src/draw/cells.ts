@@ -83,10 +83,10 @@ export function drawContours(pen: Pen, view: View, values: Float64Array, colour:
 }
 
 export function drawField(pen: Pen, view: View, costs: Float64Array): void {
-  const size = Math.min(12, view.scale * 0.42);
   const [, most] = rangeOf(costs);
-  const widest = brief(Math.min(most, 9999)).length * size * 0.62;
-  if (size < 8 || widest > view.scale - 2) return drawContours(pen, view, costs, "#252b3780");
+  const digits = Math.max(3, brief(Math.min(most, 9999)).length);
+  const size = Math.min(12, (view.scale - 3) / digits / 0.64);
+  if (size < 7.5) return drawContours(pen, view, costs, "#252b3780");
   setFont(pen, size, COLOURS.ink);
   view.eachCell((index, x, y) => {
     if (costs[index] < Infinity) pen.fillText(brief(costs[index]), x, y + 0.5);

@@ -69,12 +69,12 @@ export function drawThumbnail(canvas: HTMLCanvasElement, outcome: Outcome): void
   const view = new View();
   view.resize(canvas.width, canvas.height);
   view.fit(board);
-  view.zoom(canvas.width / (board.layers * board.cols * view.scale));
+  view.zoom(canvas.width / (view.corner(board.layers - 1).x + board.cols * view.scale - view.corner(0).x));
   pen.fillStyle = COLOURS.desk;
   pen.fillRect(0, 0, view.width, view.height);
   if (board.heights) spread(pen, view, reliefOf(board, board.heights), true);
   spread(pen, view, ground(board));
-  for (const track of tracksOf(outcome)) drawTrack(pen, view, track, { width: 4 });
+  for (const track of tracksOf(outcome)) drawTrack(pen, view, { ...track, name: "" }, { width: 4 });
 }
 
 function drawAnswer(pen: Pen, view: View, outcome: Outcome, answer: Answer): void {

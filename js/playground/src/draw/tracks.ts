@@ -59,7 +59,7 @@ export interface Look {
   readonly shift?: number;
 }
 
-export function drawTrack(pen: Pen, view: View, { points, rank = 0 }: Track, look: Look): void {
+export function drawTrack(pen: Pen, view: View, { points, rank = 0, name }: Track, look: Look): void {
   const { width, colour = colourOf(rank), shift = 0 } = look;
   const spotOf = (point: Point): Spot => offset(view.centre(point), 0, shift, -shift);
   const [forward, backward, hops] = [new Path2D(), new Path2D(), new Path2D()];
@@ -84,6 +84,7 @@ export function drawTrack(pen: Pen, view: View, { points, rank = 0 }: Track, loo
     badge(pen, triangle(from), colour);
     badge(pen, triangle(to), "white");
     stroke(pen, triangle(to), colour, 2);
+    if (name && view.scale >= 9) label(pen, name, offset(spotOf(to), 0, -width - 9, -width - 3), 11, colour);
   }
 }
 

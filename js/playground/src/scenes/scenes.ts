@@ -31,7 +31,7 @@ export const SCENES: readonly Scene[] = [
     title: "Racetrack",
     story: "Each step of track costs 100 and each corner 500, so the cheapest track is not the shortest.",
     dare: "Drag S or G, draw a wall across the track, or slide the turn cost to 0.",
-    featured: ["turn-cost", "step-cost", "headings", "max-turn"],
+    featured: ["turn-cost", "headings", "step-cost", "max-turn"],
     doc: doc("racetrack", {
       board: maps.racetrack,
       markers: [start(0, 0), goal(14, 24)],
@@ -103,12 +103,12 @@ export const SCENES: readonly Scene[] = [
   },
   {
     title: "Mountain road",
-    story: "A road may climb by 10% at most, in gentle bends with 100 m between them. Its cost is in metres.",
-    dare: "Slide the max grade down, and watch the road wind.",
+    story: "A road may climb by 10% at most, in gentle bends with 100\u00a0m between them. Its cost is in metres.",
+    dare: "Slide the max grade up and watch the road straighten, or drag G to the other hill.",
     featured: ["max-grade", "turn-cost", "max-turn", "min-run", "min-run-distance"],
     doc: doc("mountain", {
       board: maps.mountain,
-      markers: [start(64, 40), goal(14, 86)],
+      markers: [start(66, 30), goal(12, 84)],
       question: "route",
       rules: {
         headings: "16",
@@ -136,16 +136,16 @@ export const SCENES: readonly Scene[] = [
     title: "Board of wires",
     story: "Six wires join their pins on a board with two sides, and none touches another. A via costs 4.",
     dare: "Drag a pin, and the other wires make room.",
-    featured: ["lengths", "turn-cost", "headings"],
+    featured: ["turn-cost", "lengths", "headings"],
     doc: doc("wires", {
       board: maps.circuit,
       markers: [
-        [start(3, 4), goal(6, 15)],
-        [start(5, 4), goal(2, 15)],
-        [start(7, 4), goal(4, 15)],
-        [start(9, 4), goal(12, 12)],
-        [start(13, 8), goal(8, 15)],
-        [start(4, 1), goal(3, 18)],
+        [start(4, 3), goal(14, 7)],
+        [start(4, 6), goal(14, 11)],
+        [start(4, 9), goal(14, 3)],
+        [start(4, 11), goal(8, 13)],
+        [start(9, 1), goal(10, 13)],
+        [start(1, 5), goal(17, 9)],
       ].flat(),
       question: "layout",
       rules: { headings: "10", "turn-cost": "1", lengths: "U=4,D=4" },

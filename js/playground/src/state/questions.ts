@@ -8,6 +8,8 @@ export interface Option {
   readonly choices?: readonly string[];
   /** What the library does with no value. */
   readonly hint?: string;
+  /** Whether it is in sight, and not under “Options”. */
+  readonly isMain?: boolean;
 }
 
 interface About {
@@ -15,6 +17,8 @@ interface About {
   readonly help: string;
   readonly options: readonly Option[];
 }
+
+const SNAP: Option = { name: "snap", hint: "none", help: "Move a closed end to an open cell within this distance" };
 
 const questions = {
   route: {
@@ -29,30 +33,32 @@ const questions = {
         choices: ["auto", "sweep", "astar", "dijkstra", "bfs", "dfs"],
         help: "All find the same cost, but dfs suits small boards only",
       },
+      SNAP,
     ],
   },
   field: {
     title: "Field",
-    help: "The cost of the cheapest route for every cell at once.",
+    help: "The cost of the cheapest route for every cell at once. Darker is dearer.",
     options: [
       { name: "outward", initial: "false", help: "Measure from the starts, and not to the goals" },
       { name: "max-cost", hint: "none", help: "Whatever is dearer has no route" },
+      SNAP,
     ],
   },
   flow: {
     title: "Flow",
     help: "An arrow in every cell, toward the goals. One search leads any number of units.",
-    options: [],
+    options: [SNAP],
   },
   corridor: {
     title: "Corridor",
-    help: "Every cell that lies on a route nearly as cheap as the best.",
-    options: [{ name: "within", initial: "10%", help: "How much dearer than the best: a share, or a cost" }],
+    help: "Every cell that lies on a route nearly as cheap as the best. Paler is dearer.",
+    options: [{ name: "within", initial: "10%", isMain: true, help: "How much dearer than the best: a share, or a cost" }, SNAP],
   },
   count: {
     title: "Count",
-    help: "How many routes lead from the first start to the first goal, exactly.",
-    options: [{ name: "cheapest", initial: "true", help: "Count only the routes of the least cost" }],
+    help: "How many routes lead from the first start to the first goal, exactly. A few are drawn at random.",
+    options: [{ name: "cheapest", initial: "true", isMain: true, help: "Count only the routes of the least cost" }, SNAP],
   },
   alternatives: {
     title: "Alternatives",
@@ -62,6 +68,7 @@ const questions = {
       { name: "within", initial: "50%", help: "How much dearer than the best: a share, or a cost" },
       { name: "max-overlap", hint: "50%", help: "The share of a route that may lie near an earlier one" },
       { name: "apart", hint: "auto", help: "The distance that counts as near" },
+      SNAP,
     ],
   },
   layout: {
@@ -70,6 +77,7 @@ const questions = {
     options: [
       { name: "gap", hint: "0", help: "The fewest cells between two wires" },
       { name: "crossing-cost", hint: "none", help: "Let two wires cross at right angles, at this price" },
+      SNAP,
     ],
   },
 } satisfies Record<string, About>;

@@ -3,7 +3,9 @@
 import type { App } from "../app.ts";
 import type { Outcome } from "../ask/asker.ts";
 import type { Answer } from "../ask/protocol.ts";
+import { QUESTIONS } from "../state/questions.ts";
 import { button, h, sentence } from "./dom.ts";
+import { reworded } from "./field.ts";
 import { icon } from "./icons.ts";
 
 const NUMBER = new Intl.NumberFormat("en", {
@@ -31,7 +33,8 @@ function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
-function contentOf({ answer, error, stopped }: Outcome): Node[] {
+function contentOf({ catalogue }: App, { doc, answer, error, stopped }: Outcome): Node[] {
+  const settings = [...catalogue.rules, ...QUESTIONS[doc.question].options];
   const figures: Figure[] = answer
     ? [...answer.figures, ["time", duration(answer.milliseconds)]]
     : [["answer", stopped ? "Stopped" : "Refused"]];
@@ -43,7 +46,7 @@ function contentOf({ answer, error, stopped }: Outcome): Node[] {
       "div",
       { id: "notes", class: isTrouble ? "trouble" : undefined, hidden: notes.length === 0 },
       isTrouble && icon("warning"),
-      h("p", {}, notes.map(sentence).join(" ")),
+      h("p", {}, notes.map((note) => sentence(reworded(note, settings))).join(" ")),
     ),
   ];
 }
@@ -56,7 +59,7 @@ export function answerBar(app: App): HTMLElement {
   const busy = h("div", { id: "busy" }, h("span", { class: "spinner" }), "Searching", button("Stop", "stop", () => asker.stop()));
   app.watchFor(
     () => app.outcome,
-    (outcome) => content.replaceChildren(...(outcome ? contentOf(outcome) : [])),
+    (outcome) => content.replaceChildren(...(outcome ? contentOf(app, outcome) : [])),
   );
   app.watch(() => {
     content.ariaBusy = String(asker.isBusy);

@@ -1,5 +1,6 @@
 // One setting: its name, a control, and a line of help.
 
+import { camelCase } from "../ask/call.ts";
 import { MAX_TEXT } from "../state/link.ts";
 import { capitalised, h, optionsOf } from "./dom.ts";
 
@@ -20,6 +21,10 @@ export interface Field {
 let fields = 0;
 
 export const titleOf = (name: string): string => capitalised(name.replaceAll("-", " "));
+
+/** A message of the library's, with these settings named as the page names them and not as JavaScript does. */
+export const reworded = (message: string, settings: readonly { name: string }[]): string =>
+  message.replaceAll(/\b[a-z]+[A-Z]\w+/g, (key) => settings.find(({ name }) => camelCase(name) === key)?.name.replaceAll("-", " ") ?? key);
 
 export function field({ name, help, choices = [], hint, isSwitch }: Description, take: (text: string) => void): Field {
   const id = `field-${fields++}`;

@@ -5,11 +5,12 @@ import { messageOf, type Opened } from "../ask/protocol.ts";
 import { cellAt, type Cell, emptyBoard, WALL } from "../state/board.ts";
 import { type Marker, MAX_MARKERS, type Role, type Texts, withText } from "../state/doc.ts";
 import { button, dialog, h, labelled, sentence } from "./dom.ts";
-import { type Description, field } from "./field.ts";
+import { type Description, field, reworded } from "./field.ts";
 import { icon } from "./icons.ts";
 import { say } from "./message.ts";
 
 const MAX_BYTES = 200e6;
+const INVITATION = "Choose a file, or drop one anywhere";
 
 const FLAGS: Description[] = [
   { name: "cells", choices: ["", "classes", "weights", "elevation"], help: "What numbers and grey levels mean. The classes are 0 open, 1 wall and 2 no turn" },
@@ -27,7 +28,7 @@ export function openButton(app: App): HTMLElement {
   let flags: Texts = {};
   let file: File | undefined;
   const picker = h("input", { type: "file", "aria-label": "Map file" });
-  const chosen = h("strong", {}, "Choose a file, or drop one anywhere");
+  const chosen = h("strong", {}, INVITATION);
   const pasted = h("textarea", { rows: 4, wrap: "off", spellcheck: "false", placeholder: "S..#....\n.#.#.##.\n.#...#.G" });
   const trouble = h("p", { class: "trouble", role: "alert" });
   const sizes = Object.entries({ Rows: 24, Columns: 40, Layers: 1 }).map(([name, value]) => {
@@ -43,7 +44,7 @@ export function openButton(app: App): HTMLElement {
       box.close();
     } catch (error) {
       // A message may begin with the name of the file, which must keep its case.
-      trouble.textContent = sentence(`the map was not opened: ${messageOf(error)}`);
+      trouble.textContent = sentence(`the map was not opened: ${reworded(messageOf(error), FLAGS)}`);
       if (!box.open) box.showModal();
       trouble.scrollIntoView({ block: "nearest" });
     }
@@ -83,7 +84,7 @@ export function openButton(app: App): HTMLElement {
   picker.addEventListener("change", () => choose(picker.files));
   pasted.addEventListener("input", () => {
     file = undefined;
-    chosen.textContent = "Choose a file, or drop one anywhere";
+    chosen.textContent = INVITATION;
   });
   for (const name of ["dragover", "drop"] as const) {
     addEventListener(name, (event) => {
@@ -106,5 +107,5 @@ function adopt(app: App, { board, starts, goals, notes }: Opened): void {
   app.view.fit();
   app.refresh();
   const isCut = Math.max(starts.length, goals.length) > most;
-  say([...notes, ...(isCut ? [`only the first ${most} starts and goals are used`] : [])].map((note) => `Note: ${note}.`).join(" "));
+  say([...notes, ...(isCut ? [`only the first ${most} starts and goals are used`] : [])].map((note) => `Note: ${reworded(note, FLAGS)}.`).join(" "));
 }

@@ -23,9 +23,11 @@ export function questionSection(app: App): HTMLElement {
 }
 
 function optionsOf(app: App, question: Question): HTMLElement {
-  const fields = QUESTIONS[question].options.map((option) => optionField(app, keyOf(question, option), option));
-  // A long list would push the rules out of sight.
-  const element = fields.length > 2 ? h("details", {}, h("summary", {}, "Options"), ...fields) : h("div", {}, ...fields);
+  const fields = (isMain: boolean): HTMLElement[] =>
+    QUESTIONS[question].options
+      .filter((option) => Boolean(option.isMain) === isMain)
+      .map((option) => optionField(app, keyOf(question, option), option));
+  const element = h("div", {}, ...fields(true), h("details", {}, h("summary", {}, "Options"), ...fields(false)));
   app.watch(() => (element.hidden = app.doc.question !== question));
   return element;
 }

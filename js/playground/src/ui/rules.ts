@@ -17,26 +17,33 @@ type Range = [least: number, most: number, step: number];
 export function rulesSection(app: App): HTMLElement {
   const { rules, presets } = app.catalogue;
   const preset = select(["", ...Object.keys(presets)], (name) => app.change({ preset: name, rules: {} }), "none");
-  const rows = rules.map((rule) => ruleRow(app, rule));
+  const rows = new Map(rules.map((rule) => [rule.name, ruleRow(app, rule)]));
+  const list = h("div");
   let showsAll = false;
-  const more = button("", undefined, () => {
+  const toggle = (): void => {
     showsAll = !showsAll;
     app.refresh();
-  }, "wide");
+  };
+  const more = h("button", { type: "button", class: "wide" });
+  more.addEventListener("click", toggle);
+  const featured = (): readonly string[] => sceneOf(app.doc.scene)?.featured ?? FEATURED;
   app.watchFor(
-    () => showsAll,
-    () => (more.textContent = showsAll ? "Show fewer rules" : `Show all ${rules.length} rules`),
+    () => (showsAll ? undefined : featured()),
+    (first = []) => {
+      const names = new Set([...first, ...rows.keys()]);
+      list.replaceChildren(...[...names].flatMap((name) => rows.get(name) ?? []));
+      more.textContent = showsAll ? "Show fewer rules" : `Show all ${rules.length} rules`;
+    },
   );
   app.watch(() => {
-    const { doc } = app;
-    const featured = sceneOf(doc.scene)?.featured ?? FEATURED;
-    preset.value = doc.preset;
-    for (const [at, { name, default: plain }] of rules.entries()) {
-      const matters = featured.includes(name) || name in doc.rules || valueOf(app, name) !== (plain ?? "");
-      rows[at].hidden = !(showsAll || matters || rows[at].contains(document.activeElement));
+    preset.value = app.doc.preset;
+    for (const { name, default: plain } of rules) {
+      const row = rows.get(name);
+      const matters = featured().includes(name) || name in app.doc.rules || valueOf(app, name) !== (plain ?? "");
+      if (row) row.hidden = !(showsAll || matters || row.contains(document.activeElement));
     }
   });
-  return h("section", { id: "rules" }, h("div", { class: "heading" }, h("h2", {}, "Rules"), labelled("Preset", preset)), ...rows, more);
+  return h("section", { id: "rules" }, h("div", { class: "heading" }, h("h2", {}, "Rules"), labelled("Preset", preset)), list, more);
 }
 
 /** What a rule is unless the user says otherwise. */

@@ -41,7 +41,7 @@ function sceneButton(app: App, { title, doc }: Scene, thumbnail: HTMLElement): H
 }
 
 export function story(app: App): HTMLElement[] {
-  const [title, text, dare] = [h("h2"), h("span"), h("em")];
+  const [title, text, dare] = [h("h2"), h("span"), h("span")];
   app.watch(() => {
     const { layers, rows, cols } = app.doc.board;
     const scene = sceneOf(app.doc.scene);
@@ -50,5 +50,5 @@ export function story(app: App): HTMLElement[] {
     setText(text, scene?.story ?? size);
     setText(dare, scene?.dare ?? "Drag S and G into place and try the rules. Code then gives the same question to take away.");
   });
-  return [title, h("p", {}, text, " ", dare)];
+  return [title, h("p", {}, text, " ", h("span", { id: "dare" }, h("b", {}, "Try this: "), dare))];
 }
