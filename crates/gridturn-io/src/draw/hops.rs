@@ -1,6 +1,6 @@
 //! The links of the map, and the vias and links that routes take.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use gridturn::{Grid, Site};
 
@@ -8,6 +8,7 @@ use super::font;
 use super::frame::{Point, distance, placed, toward};
 use super::key::{Block, Key, SMALL_SIZE};
 use super::marks::{Ends, IN_KEY, radius};
+use super::nets::Nets;
 use super::page::Panel;
 use super::palette::{Colour, INK, LINK, WHITE};
 use super::svg::{Anchor, Stroke, Svg};
@@ -66,14 +67,14 @@ pub(super) fn links(panel: &mut Panel, key: &mut Key, grid: &Grid) {
 }
 
 /// A triangle at each end of a via, solid where it is entered, and a ring round each end of a link.
-/// With `are_worded` they name the layer at their other end. A triangle has the colour of its
-/// cell's owner, where it has one.
+/// With `are_worded` they name the layer at their other end. Among `nets`, a triangle has
+/// its net's colour, and is small enough to leave the next net clear.
 pub(super) fn taken(
     panel: &mut Panel,
     key: &mut Key,
     hops: &[Hop],
     colour: Colour,
-    owners: &HashMap<Site, Colour>,
+    nets: Option<&Nets>,
     marks: &Ends,
     are_worded: bool,
 ) {
@@ -89,7 +90,8 @@ pub(super) fn taken(
             seen.insert((centre(site).map(|x| x as u32 / 3), hop.is_link, leaves))
         })
         .collect();
-    let size = radius(frame, ends.len());
+    let size = radius(frame, ends.len()).min(nets.map_or(f32::MAX, Nets::via_size));
+    let colour_at = |site| nets.and_then(|nets| nets.colour_of_hop(site)).unwrap_or(colour);
 
     let links = ends.iter().filter(|end| end.0.is_link);
     let joined = links.clone().filter(|(hop, _, leaves)| *leaves && hop.to.layer == layer);
@@ -112,8 +114,7 @@ pub(super) fn taken(
         let vias = ends.iter().filter(|end| !end.0.is_link && end.2 == leaves);
         for (is_up, way) in [(true, UP), (false, DOWN)] {
             let own = vias.clone().filter(|(hop, ..)| (hop.to.layer > hop.from.layer) == is_up);
-            let own: Vec<_> =
-                own.map(|end| (end.1, *owners.get(&end.1).unwrap_or(&colour))).collect();
+            let own: Vec<_> = own.map(|end| (end.1, colour_at(end.1))).collect();
             for alike in own.chunk_by(|a, b| a.1 == b.1) {
                 let spots: Vec<_> =
                     alike.iter().map(|(at, _)| (centre(*at), scale(at) * size)).collect();

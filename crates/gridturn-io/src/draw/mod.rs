@@ -161,8 +161,7 @@ impl Overlay<'_> {
             signs::costs(panel, tiles, tint == Tint::Corridor);
         }
         let are_worded = grid.layers() > 2 && !matches!(answer.body, Body::Field(_));
-        let owners = nets.iter().flat_map(Nets::hop_colours).collect();
-        hops::taken(panel, key, &hops, colour, &owners, ends, are_worded);
+        hops::taken(panel, key, &hops, colour, nets.as_ref(), ends, are_worded);
         hops::links(panel, key, grid);
         ends.draw(panel, key);
         nets.iter().for_each(|nets| nets.draw_marks(panel, key));

@@ -31,6 +31,7 @@ const DOTS: &[f32] = &[0.05, 2.4];
 pub(super) struct Nets<'a> {
     wires: Vec<Wire<'a>>,
     failed: &'a [FailedData<'a>],
+    hops: HashMap<Site, Colour>,
     /// Of a line.
     width: f32,
 }
@@ -64,20 +65,35 @@ impl<'a> Nets<'a> {
         }
         // Where there are many, two neighbours must be seen apart.
         let least = if wires.len() <= MOST_LISTED { 2.6 } else { 0.9 };
-        Nets { wires, failed: &layout.failed, width: (0.3 * frame.cell()).clamp(least, 4.5) }
+        let hops = wires.iter().flat_map(|wire| wire.hop_ends().map(|site| (site, wire.colour)));
+        Nets {
+            hops: hops.collect(),
+            wires,
+            failed: &layout.failed,
+            width: (0.3 * frame.cell()).clamp(least, 4.5),
+        }
     }
 
-    /// The ends of each via and link, with the colour of its net.
-    pub fn hop_colours(&self) -> impl Iterator<Item = (Site, Colour)> {
-        self.wires.iter().flat_map(|wire| wire.hop_ends().map(|site| (site, wire.colour)))
+    /// That of the net which has the end of a via or a link in this cell.
+    pub fn colour_of_hop(&self, site: Site) -> Option<Colour> {
+        self.hops.get(&site).copied()
+    }
+
+    /// A few failures must be found among many nets.
+    fn cross_size(&self) -> f32 {
+        (2.0 * self.width).max(if self.failed.len() <= MOST_LISTED { 5.0 } else { 0.0 })
+    }
+
+    pub fn via_size(&self) -> f32 {
+        2.0 * self.width + 0.6
     }
 
     /// Each has its own casing, so that one which crosses another is seen to pass over it.
     pub fn draw_lines(&self, panel: &mut Panel, key: &mut Key) {
-        let &Nets { ref wires, failed, width } = self;
+        let &Nets { ref wires, failed, width, .. } = self;
         let contested = centres(panel, failed.iter().flat_map(|net| net.sites).copied());
         let glow = WAYPOINT.mix(WHITE, 0.35);
-        panel.svg.discs(&contested, (0.45 * panel.frame.cell()).max(2.5 * width), glow);
+        panel.svg.discs(&contested, (0.45 * panel.frame.cell()).max(self.cross_size() + 1.5), glow);
         for &Wire { net, tracks, colour } in wires {
             let pieces: Vec<_> = tracks.iter().flat_map(|track| track.on(panel.layer)).collect();
             panel.svg.lines(&pieces, casing(1.3 * width));
@@ -110,7 +126,7 @@ impl<'a> Nets<'a> {
         }
         for (place, net) in self.failed.iter().enumerate() {
             let (ends, size) =
-                (centres(panel, net.ends.iter().map(|end| end.site)), 2.0 * self.width);
+                (centres(panel, net.ends.iter().map(|end| end.site)), self.cross_size());
             let dotted = Stroke { dashes: DOTS, ..Stroke::new(FAULT, 0.6 * self.width + 0.5) };
             let wanted = ends.iter().skip(1).map(|&end| [ends[0], end]);
             panel.svg.lines(wanted.filter(|_| place < MOST_LISTED), dotted);
