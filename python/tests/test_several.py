@@ -134,22 +134,3 @@ def test_a_layout_is_saved_as_the_command_saves_it(extension, tmp_path, monkeypa
     pickle.loads(pickle.dumps(layout)).save(f"python.{extension}")
     ours, theirs = (tmp_path / f"{name}.{extension}" for name in ("python", "command"))
     assert ours.read_bytes() == theirs.read_bytes()
-
-
-@pytest.mark.parametrize(
-    "ask",
-    [
-        lambda router, **more: router.matrix([(0, 0), (9, 9)], [(299, 299), (299, 0)], **more),
-        lambda router, **more: router.alternatives(**more),
-        lambda router, **more: router.layout([[(0, 0), (299, 299)], [(0, 9), (9, 299)]], **more),
-    ],
-)
-def test_progress_can_stop_the_work_and_the_router_goes_on(ask, rng):
-    def stop(done, total):
-        raise KeyboardInterrupt
-
-    router = gt.Router(gt.Grid(weights=rng.integers(1, 9, (300, 300))), turn_cost=1)
-    before = router.route()
-    with pytest.raises(KeyboardInterrupt):
-        ask(router, progress=stop)
-    assert router.route().cost == before.cost

@@ -35,6 +35,10 @@ QUESTIONS = {
     "nearest": lambda router, **watch: router.nearest(**watch),
     "check": lambda router, **watch: router.check(np.tile([[0, 0], [0, 1]], (10**5, 1)), **watch),
     "corridor": lambda router, **watch: router.corridor(**watch),
+    "prepare": lambda router, **watch: router.prepare(**watch),
+    "matrix": lambda router, **watch: router.matrix([(0, 0)] * 4, [(499, 499)] * 4, **watch),
+    "alternatives": lambda router, **watch: router.alternatives(**watch),
+    "layout": lambda router, **watch: router.layout([[(0, 0), (499, 499)]], **watch),
 }
 
 

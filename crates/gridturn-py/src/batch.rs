@@ -38,6 +38,11 @@ pub fn routes<'py>(
     let total = if starts.bare { goals.len() } else { starts.len() };
     let mut pairs = starts.iter().cycle().zip(goals.iter().cycle()).take(total);
     let (watcher, routes, mut held) = (Watcher::new(progress), PyList::empty(py), 0);
+    let ask = |(start, goal)| query.clone().from(start).to(goal).snap(trip.snap);
+    // One answer for all the parts, so that the routes do not depend on where those are cut.
+    let sample = |at| pairs.clone().nth(at).map_or_else(Query::new, ask);
+    let judge = || router.is_worth_preparing(total, sample, &watcher.watch_before(total));
+    let batch = batch.prepare(watcher.run(py, judge)?.or_raise()?);
     for first in (0..total.max(1)).step_by(PART) {
         let len = PART.min(total - first);
         // Neither a route nor a new thread can fail for want of memory but by aborting.
@@ -45,7 +50,6 @@ pub fn routes<'py>(
             len * 4 * size_of::<Route>()
                 + if first == 0 { 0 } else { 2 * held / (first / PART) + SPARE },
         )?;
-        let ask = |(start, goal)| query.clone().from(start).to(goal).snap(trip.snap);
         let queries: Vec<_> = pairs.by_ref().take(len).map(ask).collect();
         let batch = batch.clone().watch(watcher.watch_part(first, total));
         let results = watcher.run(py, || router.routes(&queries, &batch))?.or_raise()?;

@@ -8,7 +8,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use gridturn::{Error, Grid, Router};
+use gridturn::{Error, Grid, Router, Watch};
 
 pub struct Engine {
     router: Mutex<Arc<Router>>,
@@ -21,6 +21,20 @@ impl Engine {
 
     pub fn current(&self) -> Arc<Router> {
         Arc::clone(&lock(&self.router))
+    }
+
+    /// Prepares a copy, since the watch takes the interpreter. An edit made meanwhile wins over it.
+    pub fn prepare(&self, watch: &Watch) -> Result<(), Error> {
+        let before = self.current();
+        if !before.is_prepared() {
+            let mut copy = Router::clone(&before);
+            copy.prepare_watched(watch)?;
+            let mut router = lock(&self.router);
+            if Arc::ptr_eq(&router, &before) {
+                *router = Arc::new(copy);
+            }
+        }
+        Ok(())
     }
 
     /// Makes a change, and brings `mirror` up to date with it.

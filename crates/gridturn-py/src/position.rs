@@ -164,7 +164,7 @@ impl Positions {
     }
 
     /// It knows its length, so that what collects it takes no more room than it needs.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Position> + Clone + Send + '_ {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Position> + Clone + Send + Sync + '_ {
         // A mask's next bit, and its row with the bit at which that begins. It saves a division for each cell.
         let (frame, mut bit, mut row) = (self.frame, 0, (Site::new(0, 0, 0), 0));
         (0..self.len).map(move |at| {

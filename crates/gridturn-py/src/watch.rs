@@ -97,6 +97,12 @@ impl Watcher {
         Watch::new(move |part| listener.hear(before as u64 + part.done(), Some(total as u64)))
     }
 
+    /// The watch on work that comes before a batch, and does none of its jobs.
+    pub fn watch_before(&self, total: usize) -> Watch {
+        let listener = Arc::clone(&self.0);
+        Watch::new(move |_| listener.hear(0, Some(total as u64)))
+    }
+
     /// Does work without the interpreter. What a signal or the callback raised takes the place of its result.
     pub fn run<T: Send>(&self, py: Python<'_>, work: impl FnOnce() -> T + Send) -> PyResult<T> {
         let result = detached(py, work)?;

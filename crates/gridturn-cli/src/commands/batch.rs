@@ -17,6 +17,9 @@ use crate::{Status, failure, input};
 /// Lines are printed once they come to this many bytes, and at the end of each chunk.
 const MOST_TEXT: usize = 1 << 20;
 
+/// What came of a chunk, and of each query in it.
+type Routes = Result<Vec<Result<Route, Error>>, Error>;
+
 pub fn run(args: &BatchArgs) -> Result<Status> {
     let job = Job::open(&args.map, Some(&args.queries), &args.common)?;
     let mut job = job.writing(&args.files, Kind::Routes)?;
@@ -34,17 +37,25 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
     let mut tally = Tally::default();
     let mut kept = (!args.files.paths.is_empty()).then(Kept::default);
     let started = Instant::now();
+    let unprepared = job.router.clone();
+    prepare(&mut job, args, placing, queries)?;
     let mut most = chunk_len(job.map.grid(), args.threads);
     while tally.queries < queries.len() {
         let chunk = &queries[tally.queries..queries.len().min(tally.queries + most)];
         let (done, progress_bar) = (tally.queries as u64, bar.clone());
-        let batch = Batch::new().threads(args.threads).watch(Watch::new(move |progress| {
-            progress_bar.set_position(done + progress.done());
-            ControlFlow::Continue(())
-        }));
+        let batch =
+            Batch::new().threads(args.threads).prepare(false).watch(Watch::new(move |progress| {
+                progress_bar.set_position(done + progress.done());
+                ControlFlow::Continue(())
+            }));
         let (sound, moves): (Vec<_>, Vec<_>) =
             chunk.iter().flatten().map(|query| ask(&job, args, placing, query)).unzip();
         let routes = job.router.routes(&sound, &batch);
+        if job.router.is_prepared() && is_short_of_memory(&routes) {
+            // Landmarks are only a saving.
+            job.router = unprepared.clone().with_max_memory(job.budget);
+            continue;
+        }
         if chunk.len() > 1 && is_crowded(&routes, job.budget) {
             most = chunk.len() / 2;
             continue;
@@ -89,7 +100,10 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
     if let Some(stats) = tally.last_stats.filter(|_| args.common.print.stats) {
         let Tally { queries, work, .. } = tally;
         let (engine, time) = (stats.engine(), started.elapsed());
-        console::remark(format_args!("{engine}: work {work} for {queries} queries in {time:.1?}"));
+        let guide = if job.router.is_prepared() { " with landmarks" } else { "" };
+        console::remark(format_args!(
+            "{engine}{guide}: work {work} for {queries} queries in {time:.1?}"
+        ));
     }
     if let Some(Kept { routes, .. }) = &kept {
         job.save(&Answer::routes(routes.iter().map(Option::as_ref)).with_router(&job.router))?;
@@ -107,6 +121,26 @@ pub fn run(args: &BatchArgs) -> Result<Status> {
     Ok(Status::Answered)
 }
 
+/// Finds landmarks if the whole batch repays them. A choice for each chunk would make the routes
+/// depend on the threads.
+fn prepare(
+    job: &mut Job,
+    args: &BatchArgs,
+    placing: Placing,
+    queries: &[Result<QueryLine, gridturn_io::Error>],
+) -> Result<()> {
+    let sound = || queries.iter().flatten();
+    let query =
+        |at| sound().nth(at).map_or_else(Query::new, |line| ask(job, args, placing, line).0);
+    if !job.router.is_worth_preparing(sound().count(), query, &Watch::default())? {
+        return Ok(());
+    }
+    match job.router.prepare() {
+        Err(Error::Memory { .. } | Error::Limit { .. }) => Ok(()),
+        done => Ok(done?),
+    }
+}
+
 /// The routes of a chunk are all held until it is printed, so a larger map gets shorter chunks.
 /// Threads wait for each other at the end of one, so it is not made shorter than need be.
 fn chunk_len(grid: &Grid, threads: usize) -> usize {
@@ -115,13 +149,16 @@ fn chunk_len(grid: &Grid, threads: usize) -> usize {
     threads * ((1 << 26) / (grid.layers() * grid.rows() * grid.cols())).clamp(2, 256)
 }
 
-/// Whether the routes of a chunk have themselves taken the memory that others of it lacked.
-fn is_crowded(routes: &Result<Vec<Result<Route, Error>>, Error>, budget: u64) -> bool {
+fn is_short_of_memory(routes: &Routes) -> bool {
     let is_short = |error: &Error| matches!(error, Error::Memory { .. });
-    routes.as_ref().map_or_else(is_short, |routes| {
-        let held: usize = routes.iter().flatten().map(|route| size_of_val(route.cells())).sum();
-        held as u64 > budget / 16 && routes.iter().any(|route| route.as_ref().is_err_and(is_short))
-    })
+    let any = |routes: &Vec<Result<_, _>>| routes.iter().any(|it| it.as_ref().is_err_and(is_short));
+    routes.as_ref().map_or_else(is_short, any)
+}
+
+/// Whether the routes of a chunk have themselves taken the memory that others of it lacked.
+fn is_crowded(routes: &Routes, budget: u64) -> bool {
+    let held: usize = routes.iter().flatten().flatten().map(|it| size_of_val(it.cells())).sum();
+    is_short_of_memory(routes) && (routes.is_err() || held as u64 > budget / 16)
 }
 
 /// The query of a line, and the notes on the ends that it moves.

@@ -1,6 +1,6 @@
 //! `batch`: order, threads, and bad queries among good ones.
 
-use crate::support::{Sandbox, open_map};
+use crate::support::{Run, Sandbox, is_close, open_map};
 
 /// Enough queries for several chunks, each with a cost that gives away its place.
 fn many_queries() -> (Sandbox, Vec<usize>) {
@@ -29,6 +29,29 @@ fn results_keep_their_order_on_any_number_of_threads() {
     for threads in [0, 3, usize::MAX] {
         assert!(run(threads).exits(0).stdout == alone.stdout, "{threads} threads");
     }
+}
+
+#[test]
+fn a_batch_that_prepares_prints_the_same_on_any_number_of_threads() {
+    // Walls that are open at alternate ends make distance a poor guide.
+    let open = ".".repeat(63);
+    let wall = |row: usize| match row % 16 {
+        7 => format!("{}.\n", "#".repeat(63)),
+        15 => format!(".{}\n", "#".repeat(63)),
+        _ => format!("{open}.\n"),
+    };
+    let query = |at: usize| format!("{},{},{},{}\n", at % 7, at % 61, 56 + at % 5, at * 7 % 64);
+    let sandbox = Sandbox::new()
+        .with("map.txt", (0..63).map(wall).collect::<String>())
+        .with("queries.csv", (0..700).map(query).collect::<String>());
+    let batch = "batch map.txt queries.csv --headings 8 --turn-cost 1";
+    let run = |flags: &str| sandbox.run(&format!("{batch} {flags}")).exits(0);
+    assert!(run("--with-cells --threads 1").stdout == run("--with-cells --threads 2").stdout);
+    let (prepared, plain) = (run("-q --stats"), run("-q --stats --algorithm astar"));
+    assert!(prepared.stderr.contains("with landmarks"), "{}", prepared.stderr);
+    assert!(!plain.stderr.contains("with landmarks"));
+    let costs = |run: &Run| Vec::from_iter(run.stdout.lines().map(|line| line.parse().unwrap()));
+    assert!(costs(&prepared).into_iter().zip(costs(&plain)).all(|(a, b)| is_close(a, b)));
 }
 
 #[test]

@@ -22,7 +22,7 @@ use crate::grid::Grid;
 use crate::position::{Any, Real, whole};
 use crate::records::{Recipe, construct};
 use crate::trip::Scene;
-use crate::watch::watched;
+use crate::watch::{Callback, watched};
 use crate::{files, rules};
 
 /// Answers questions about routes on one grid under one set of rules.
@@ -137,6 +137,28 @@ impl Router {
         let position = map.parse_position(&text, Coordinates::World).or_raise()?;
         files::warn(py, map.note_on_position(&text).as_slice())?;
         self.frame.tuple(py, position)
+    }
+
+    /// Makes later routes, corridors and counts of cheapest routes faster, with the same costs.
+    ///
+    /// It takes about as long as twenty fields, and keeps up to 64 bytes a cell, or 96 with steps
+    /// between layers. `routes` and `matrix` do it for themselves where that pays. An edit that can
+    /// make a route cheaper undoes it, and so does any edit made while it runs.
+    ///
+    /// >>> router = gt.Router(gt.Grid((50, 50)), preset="robot")
+    /// >>> router.prepare()
+    /// >>> router.block((0, 1))
+    /// >>> router.prepared, router.route().cost
+    /// (True, 99.0)
+    #[pyo3(signature = (*, progress=None))]
+    fn prepare(&self, py: Python<'_>, progress: Option<Callback>) -> PyResult<()> {
+        watched(py, progress, |watch| self.engine.prepare(&watch))
+    }
+
+    /// Whether `prepare` has been called, and no edit has undone it. A copy keeps it; a pickle does not.
+    #[getter]
+    fn prepared(&self) -> bool {
+        self.engine.current().is_prepared()
     }
 
     /// Another router on the map as it is now. The two share it until one is edited.
