@@ -65,6 +65,7 @@ visit("copied code gives the page's answer to every question, on a map with ever
 
 visit("copied code gives the page's answer on a user's file, before and after it is drawn on", "", async (user) => {
   const files = {
+    "arrows.txt": "Sv.\nvvv\n.>G\n",
     "Jo's maze.txt": "+--+--+--+\n|S |G    |\n+  +--+  +\n|        |\n+  +  +  +\n|        |\n+--+--+--+\n",
     "costs.asc": "ncols 3\nnrows 3\nxllcorner 10\nyllcorner 10\ncellsize 2.5\nNODATA_value -1\n0 1 2\n1.5 9 -1\n3 0.25 4\n",
   };

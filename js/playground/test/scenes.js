@@ -32,6 +32,15 @@ visit("the questions agree with each other, and each draws its own picture", "ra
   assert.equal(pictures.size, QUESTIONS.length);
 });
 
+visit("Play moves the units", "game", async (user) => {
+  await user.page.evaluate(() => new Promise(requestAnimationFrame));
+  const still = await user.page.locator("#map").evaluate((canvas) => canvas.toDataURL());
+  const looks = ([picture, isSame]) => (document.querySelector("#map").toDataURL() === picture) === isSame;
+  await user.press("Play");
+  await user.page.waitForFunction(looks, [still, false]);
+  await user.page.waitForFunction(looks, [still, true]);
+});
+
 visit("every rule has a control with the library's help, and every control has a name", "", async (user) => {
   await user.page.getByRole("button", { name: "Show all" }).click();
   for (const { name, help } of Router.ruleInfo().filter((rule) => !rule.forQueries)) {

@@ -22,6 +22,20 @@ visit("maps open in each format", "", async (user) => {
   }
   await user.open(example("store.png"));
   assert((await user.cost()) > 100);
+
+  await user.press("Open");
+  await user.page.getByLabel("Or paste one").fill("[[0, 1, 0],\n [0, 1, 0],\n [0, 0, 0]]");
+  await user.press("Open map");
+  await user.page.getByText("3 rows by 3 columns").waitFor();
+  assert.equal(await user.cost(), 4);
+
+  await user.page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["S.....G"], "dropped.txt"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  });
+  await user.page.getByRole("heading", { name: "dropped.txt" }).waitFor();
+  assert.equal(await user.cost(), 6);
 });
 
 visit("a bad file says why and loses nothing, and a legend then reads it", "racetrack", async (user) => {

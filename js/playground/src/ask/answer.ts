@@ -16,7 +16,7 @@ const REASONS: Record<NoRoute["reason"], string> = {
   "over-max-cost": "no route is within the max cost",
 };
 
-type Shown = Omit<Answer, "notes" | "milliseconds"> & { notes?: string[] };
+type Shown = Omit<Answer, "notes" | "json" | "milliseconds"> & { notes?: string[]; json?: object };
 
 interface Context {
   readonly router: Router;
@@ -34,7 +34,8 @@ export function answer(router: Router, board: Board, call: Call): Answer {
   const result = Reflect.apply(router[question], router, [...inOrder, options]);
   const milliseconds = performance.now() - started;
   const shown = result.cost === null ? noRoute(result, heard) : SHOW[question](result as never, { router, board, call });
-  return { ...shown, notes: [...(shown.notes ?? []), ...heard], milliseconds };
+  const json = shown.json && JSON.stringify({ format: 1, ...shown.json });
+  return { ...shown, json, notes: [...(shown.notes ?? []), ...heard], milliseconds };
 }
 
 function noRoute(json: NoRoute, heard: string[]): Shown {
@@ -114,7 +115,7 @@ const SHOW: Record<Question, (result: never, context: Context) => Shown> = {
       notes: failed ? ["an end is closed, or the walls or the rules keep the ends apart"] : [],
       failed,
       tracks,
-      json: { format: 1, count: String(count), ...(modulus && { modulus }) },
+      json: { count: String(count), ...(modulus && { modulus }) },
     };
   },
 

@@ -41,8 +41,8 @@ export interface Answer {
   readonly costs?: Float64Array;
   /** For each cell the index of the next, or -1. */
   readonly next?: Int32Array;
-  /** The object that `--json` prints, unless that is just `costs` or `next`. */
-  readonly json?: object;
+  /** What `--json` prints, unless that is just `costs` or `next`. As an object it could take the page seconds to receive. */
+  readonly json?: string | undefined;
   readonly milliseconds: number;
 }
 

@@ -21,7 +21,7 @@ export async function encode(doc: Doc): Promise<string> {
   const json = JSON.stringify({ ...doc, board: { ...doc.board, file: undefined } }, (_, value: unknown) =>
     value instanceof Float64Array || value instanceof Uint8Array ? Array.from(value) : value,
   );
-  const tooLarge = new Error("the map is too large for a link; save it under Code instead");
+  const tooLarge = new Error("the map is too large for a link; Code can download it with the question");
   if (json.length > MAX_UNPACKED) throw tooLarge;
   const packed = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());

@@ -14,6 +14,8 @@ const NUMBER = new Intl.NumberFormat("en", {
   roundingPriority: "morePrecision",
 });
 const MAX_DIGITS = 18;
+/** A search that is quicker than this shows no sign of waiting, which would only flicker. */
+const PATIENCE_MS = 400;
 
 export const written = (value: number | bigint): string => NUMBER.format(value);
 
@@ -55,17 +57,26 @@ export function answerBar(app: App): HTMLElement {
   const { asker } = app;
   const content = h("div", { id: "answer", role: "status" });
   const again = button("Search again", "reset", () => asker.ask(app.doc));
-  // The style sheet shows this only once a search has taken a while.
-  const busy = h("div", { id: "busy" }, h("span", { class: "spinner" }), "Searching", button("Stop", "stop", () => asker.stop()));
+  const stop = button("Stop", "stop", () => asker.stop());
+  const busy = h("div", { id: "busy", hidden: true }, h("span", { class: "spinner" }), "Searching", stop);
+  let patience: ReturnType<typeof setTimeout> | undefined;
+  // A drag keeps the worker busy, but that is no wait so long as answers keep coming.
+  app.watchFor(
+    () => asker.isBusy && (asker.outcome ?? true),
+    (isWaiting) => {
+      const hadFocus = document.activeElement === stop;
+      clearTimeout(patience);
+      if (isWaiting) patience = setTimeout(() => (busy.hidden = false), PATIENCE_MS);
+      busy.hidden = true;
+      again.hidden = asker.isBusy || !app.outcome?.stopped;
+      if (hadFocus) again.focus();
+    },
+  );
   app.watchFor(
     () => app.outcome,
     (outcome) => content.replaceChildren(...(outcome ? contentOf(app, outcome) : [])),
   );
-  app.watch(() => {
-    content.ariaBusy = String(asker.isBusy);
-    busy.hidden = !asker.isBusy;
-    again.hidden = asker.isBusy || !app.outcome?.stopped;
-  });
+  app.watch(() => (content.ariaBusy = String(asker.isBusy)));
   addEventListener("keydown", ({ key }) => {
     if (key === "Escape" && !document.querySelector("dialog[open]")) asker.stop();
   });

@@ -39,15 +39,16 @@ export function openButton(app: App): HTMLElement {
 
   async function attempt(open: () => Opened | Promise<Opened>): Promise<void> {
     trouble.textContent = "";
+    box.ariaBusy = "true";
     try {
       adopt(app, await open());
       box.close();
     } catch (error) {
-      // A message may begin with the name of the file, which must keep its case.
       trouble.textContent = sentence(`the map was not opened: ${reworded(messageOf(error), FLAGS)}`);
       if (!box.open) box.showModal();
       trouble.scrollIntoView({ block: "nearest" });
     }
+    box.ariaBusy = "false";
   }
 
   async function read(): Promise<Opened> {
@@ -55,7 +56,10 @@ export function openButton(app: App): HTMLElement {
     const source = file ?? new File([pasted.value], "the text");
     if (source.size > MAX_BYTES) throw new Error(`${source.name} is larger than the ${MAX_BYTES / 1e6} MB that this page reads`);
     const opened = await app.clerk.call("open", source.name, await source.arrayBuffer(), flags);
-    return file ? opened : { ...opened, board: { ...opened.board, file: undefined } };
+    // The flags stay from one file to the next, perhaps out of sight.
+    const used = Object.entries(flags).map(([name, text]) => `${name.replaceAll("-", " ")}: ${text}`);
+    const notes = [...(used.length > 0 ? [`it was read with ${used.join("; ")}`] : []), ...opened.notes];
+    return { ...opened, notes, board: file ? opened.board : { ...opened.board, file: undefined } };
   }
 
   function choose(files: FileList | null | undefined): void {
@@ -78,7 +82,7 @@ export function openButton(app: App): HTMLElement {
     h("label", { class: "stacked" }, "Or paste one", pasted),
     h("details", {}, h("summary", {}, "How to read it"), ...fields.map(({ element }) => element)),
     trouble,
-    h("div", { class: "row end" }, button("Open map", undefined, () => attempt(read), "primary")),
+    h("div", { class: "row end" }, h("span", { class: "spinner" }), button("Open map", undefined, () => attempt(read), "primary")),
     h("div", { class: "row apart" }, ...sizes.map(({ label }) => label), button("New empty map", undefined, () => attempt(blank))),
   );
   picker.addEventListener("change", () => choose(picker.files));
@@ -107,5 +111,6 @@ function adopt(app: App, { board, starts, goals, notes }: Opened): void {
   app.view.fit();
   app.refresh();
   const isCut = Math.max(starts.length, goals.length) > most;
-  say([...notes, ...(isCut ? [`only the first ${most} starts and goals are used`] : [])].map((note) => `Note: ${reworded(note, FLAGS)}.`).join(" "));
+  const remarks = [...notes, ...(isCut ? [`only the first ${most} starts and goals are used`] : [])];
+  say(remarks.length > 0 ? `The map is open: ${reworded(remarks.join("; "), FLAGS)}.` : "");
 }

@@ -27,6 +27,7 @@ export function rulesSection(app: App): HTMLElement {
   const more = h("button", { type: "button", class: "wide" });
   more.addEventListener("click", toggle);
   const featured = (): readonly string[] => sceneOf(app.doc.scene)?.featured ?? FEATURED;
+  app.watchFor(featured, () => (showsAll = false));
   app.watchFor(
     () => (showsAll ? undefined : featured()),
     (first = []) => {

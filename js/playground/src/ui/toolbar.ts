@@ -73,7 +73,7 @@ function amountBox(app: App, current: () => number | undefined, take: (amount: n
 function toolSettings(app: App): HTMLElement {
   const brush = labelled("Brush", select(BRUSHES, (size) => app.hold({ brush: Number(size) })));
   const weight = labelled("Weight", amountBox(app, () => app.hand.weight, (amount) => app.hold({ weight: amount })));
-  const side = labelled("Flow", select(SIDES, (name) => app.hold({ side: name as Side })));
+  const side = labelled("Toward", select(SIDES, (name) => app.hold({ side: name as Side })));
   const element = h("div", { class: "settings" }, brush, weight, side);
   app.watch(() => {
     const { tool } = app.hand;
