@@ -2,21 +2,28 @@
 //!
 //! Every cell near a chosen route bears one toll. The higher that is, the less the best route overlaps
 //! and the more it truly costs, so a few searches close in on the least toll that makes it different enough.
+//! Where the best route jumps at that toll from one valley to another, the routes between are sought by a
+//! higher toll on one stretch at a time.
 
-use std::ops::Range;
+mod ball;
+
+use ball::{Ball, distance};
 
 use super::journey::Journey;
 use super::query::Margin;
 use super::several::AlternativesQuery;
 use crate::answers::{Alternatives, Route};
-use crate::map::{Shape, Site};
+use crate::map::Site;
 use crate::model::Overlay;
 use crate::router::Router;
 use crate::search::Algorithm;
 use crate::support::{Error, Lease, Meter, Result};
 
-/// The most searches for one alternative.
+/// The most searches for one alternative under an even toll, and the stretches to try after those.
 const SEARCHES: usize = 12;
+const STRETCHES: usize = 4;
+/// How many times the toll a stretch bears.
+const STRETCH_TOLL: u32 = 6;
 /// The finest toll and the first to try, as shares of what the best route pays for a cell.
 const FINEST: f64 = 1.0 / 256.0;
 const FIRST_TOLL: f64 = 0.25;
@@ -40,6 +47,7 @@ struct Choice<'a> {
     journey: &'a Journey<'a>,
     /// A toll of 1 on each cell near a chosen route.
     overlay: Overlay,
+    ball: Ball,
     max_cost: f64,
     max_overlap: f64,
     may_cross: bool,
@@ -81,6 +89,7 @@ impl Router {
         let mut choice = Choice {
             router: self,
             journey: &journey,
+            ball: Ball { shape: self.model.shape(), sides, radius: apart * (1.0 + 1e-9) },
             overlay: (self.pool)
                 .making_room(|| Overlay::new(&self.model, per_cell * FINEST, self.lease()))?,
             max_cost: match query.within {
@@ -94,13 +103,7 @@ impl Router {
             lease: self.lease(),
         };
         let stats = best.stats();
-        let (mut routes, mut overlaps) = (vec![best], vec![0.0]);
-        while let Some(last) = routes.last().filter(|_| routes.len() < query.count) {
-            choice.keep_from(last, apart, sides, meter)?;
-            let Some(next) = choice.next(choice.trial(last), meter)? else { break };
-            overlaps.push(choice.trial(&next).overlap());
-            routes.push(next);
-        }
+        let (routes, overlaps) = choice.choose(best, query.count, meter)?.into_iter().unzip();
         Ok(Alternatives { routes, overlaps, apart, stats: stats.with_work(meter.done) })
     }
 
@@ -140,9 +143,12 @@ impl Trial {
 }
 
 impl Choice<'_> {
+    fn is_near(&self, site: Site) -> bool {
+        self.overlay.toll(self.ball.shape.cell(site)) > 0
+    }
+
     fn trial(&self, route: &Route) -> Trial {
-        let shape = self.router.model.shape();
-        let near = route.sites().filter(|&site| self.overlay.toll(shape.cell(site)) > 0).count();
+        let near = route.sites().filter(|&site| self.is_near(site)).count();
         Trial { cost: route.cost(), near: near as f64, cells: route.cells().len() as f64 }
     }
 
@@ -155,15 +161,66 @@ impl Choice<'_> {
         cost <= self.max_cost * (1.0 + 1e-12)
     }
 
-    /// The next alternative, if one is found. `alike` is the route that was chosen last.
-    fn next(&mut self, mut alike: Trial, meter: &mut Meter<'_>) -> Result<Option<Route>> {
+    /// Up to so many routes from the best on, each with its overlap.
+    fn choose(
+        &mut self,
+        best: Route,
+        count: usize,
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<(Route, f64)>> {
+        let (mut chosen, mut fullest) = (vec![(best, 0.0)], Vec::new());
+        while chosen.len() < count {
+            self.change_tolls(chosen[chosen.len() - 1].0.sites(), |_| 1, meter)?;
+            let Some(next) = self.next(&chosen[0].0, meter)? else { break };
+            // It differs from fewer routes too, so it goes before those that are dearer. They must qualify
+            // again, and if too few do, the order that has room for all of them stands.
+            let place = 1 + chosen[1..].partition_point(|(route, _)| route.cost() <= next.cost());
+            if place < chosen.len() {
+                if chosen.len() >= fullest.len() {
+                    fullest =
+                        [&chosen[..], &[(next.clone(), self.trial(&next).overlap())]].concat();
+                }
+                for (dearer, _) in chosen.drain(place..) {
+                    self.change_tolls(dearer.sites(), |_| 0, meter)?;
+                    self.spare.push(dearer);
+                }
+                self.change_tolls(
+                    chosen.iter().flat_map(|(route, _)| route.sites()),
+                    |_| 1,
+                    meter,
+                )?;
+            }
+            let overlap = self.trial(&next).overlap();
+            chosen.push((next, overlap));
+        }
+        Ok(if fullest.len() > chosen.len() { fullest } else { chosen })
+    }
+
+    /// The next alternative, if one is found.
+    fn next(&mut self, best: &Route, meter: &mut Meter<'_>) -> Result<Option<Route>> {
+        if let Some(toll) = self.close_in(self.trial(best), meter)? {
+            self.try_stretches(best, toll / 2.0, meter)?;
+        }
+        Ok(self.cheapest().map(|at| self.spare.remove(at)))
+    }
+
+    /// The place among the spare routes of the cheapest that would do.
+    fn cheapest(&self) -> Option<usize> {
+        let fits = |&at: &usize| self.differs(self.trial(&self.spare[at]));
+        let by_cost =
+            |&a: &usize, &b: &usize| self.spare[a].cost().total_cmp(&self.spare[b].cost());
+        (0..self.spare.len()).filter(fits).min_by(by_cost)
+    }
+
+    /// Searches under even tolls. Gives the one at which the best route jumps, if a better may lie in that gap.
+    fn close_in(&mut self, mut alike: Trial, meter: &mut Meter<'_>) -> Result<Option<f64>> {
         // The toll that is wanted lies between that of a route too like the others and that of one which differs.
         let (mut unlike, mut toll): (Option<Trial>, _) = (None, self.toll);
         for _ in 0..SEARCHES {
             let trial = self.search(toll, meter)?;
             let tolled = |trial: Trial| trial.cost + toll * trial.near;
             if unlike.is_some_and(|unlike| tolled(trial) >= tolled(unlike) * (1.0 - 1e-9)) {
-                break;
+                return Ok(Some(toll));
             }
             match self.differs(trial) {
                 true => (unlike, self.toll) = (Some(trial), toll),
@@ -178,19 +235,35 @@ impl Choice<'_> {
                 toll *= GROWTH;
                 continue;
             };
-            // No mixture of the two would save more than this.
-            let spare = self.max_overlap * unlike.cells - unlike.near;
+            // More overlap cannot save more than the toll that it would have borne.
+            let room = self.max_overlap * unlike.cells - unlike.near;
+            let gain = (self.toll * room).min(unlike.cost - alike.cost);
+            // At this toll the two would tie, so any route that lies between them wins.
             toll = (unlike.cost - alike.cost) / (alike.near - unlike.near).max(1.0);
-            if toll <= 0.0
-                || self.is_affordable(unlike.cost) && toll * spare < unlike.cost * NEAR_ENOUGH
-            {
+            if toll <= 0.0 || self.is_affordable(unlike.cost) && gain < unlike.cost * NEAR_ENOUGH {
                 break;
             }
         }
-        let fits = |&at: &usize| self.differs(self.trial(&self.spare[at]));
-        let by_cost =
-            |&a: &usize, &b: &usize| self.spare[a].cost().total_cmp(&self.spare[b].cost());
-        Ok((0..self.spare.len()).filter(fits).min_by(by_cost).map(|at| self.spare.remove(at)))
+        Ok(None)
+    }
+
+    /// Takes the route that comes closest to being different enough, and pushes it off as much as it lacks.
+    fn try_stretches(&mut self, best: &Route, toll: f64, meter: &mut Meter<'_>) -> Result<()> {
+        let to_beat = self.cheapest().map_or(f64::INFINITY, |at| self.spare[at].cost());
+        let cheaper = self.spare.iter().filter(|route| route.cost() < to_beat);
+        let overlap = |route: &Route| self.trial(route).overlap();
+        let alike = cheaper.min_by(|a, b| overlap(a).total_cmp(&overlap(b))).unwrap_or(best);
+        let mut lease = self.router.lease();
+        let near = lease.collect(alike.sites().filter(|&site| self.is_near(site)))?;
+        let allowed = (self.max_overlap * alike.cells().len() as f64) as usize;
+        let (len, leeway) = (near.len().saturating_sub(allowed), allowed.min(near.len()));
+        for stretch in 0..if len > 0 { STRETCHES.min(leeway + 1) } else { 0 } {
+            let sites = near[leeway * stretch / (STRETCHES - 1)..][..len].iter().copied();
+            self.change_tolls(sites.clone(), |toll| toll.min(1) * STRETCH_TOLL, meter)?;
+            self.search(toll, meter)?;
+            self.change_tolls(sites, |toll| toll.min(1), meter)?;
+        }
+        Ok(())
     }
 
     /// Finds the best route under a toll, and keeps it if it could be an alternative.
@@ -215,65 +288,15 @@ impl Choice<'_> {
         Ok(trial)
     }
 
-    /// Puts the toll on every cell within a distance of a route.
-    fn keep_from(
+    /// Changes the toll on every cell that is near some sites, perhaps more than once.
+    fn change_tolls(
         &mut self,
-        route: &Route,
-        apart: f64,
-        sides: [f64; 3],
+        sites: impl Iterator<Item = Site>,
+        change: impl Fn(u32) -> u32,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
-        let shape = self.router.model.shape();
-        let (ball, mut before) = (Ball { shape, sides, radius: apart * (1.0 + 1e-9) }, None);
-        for site in route.sites() {
-            for (layer, row) in ball.lines(site) {
-                // The cell before has done most of the line.
-                let cols = ball.cols(site, layer, row);
-                let done = before.map_or(0..0, |before| ball.cols(before, layer, row));
-                let fresh = (cols.start..cols.end.min(done.start))
-                    .chain(cols.start.max(done.end)..cols.end);
-                meter.spend(1)?;
-                for col in fresh {
-                    meter.spend(1)?;
-                    self.overlay.set_toll(shape.cell(Site { layer, row, col }), None, 1)?;
-                }
-            }
-            before = Some(site);
-        }
-        Ok(())
+        let overlay = &mut self.overlay;
+        self.ball
+            .sweep(sites, meter, |cell| overlay.set_toll(cell, None, change(overlay.toll(cell))))
     }
-}
-
-fn distance([from, to]: [Site; 2], sides: [f64; 3]) -> f64 {
-    let apart = [(from.layer, to.layer), (from.row, to.row), (from.col, to.col)];
-    let squares =
-        apart.iter().zip(sides).map(|(&(a, b), side)| (a.abs_diff(b) as f64 * side).powi(2));
-    squares.sum::<f64>().sqrt()
-}
-
-/// The cells of a map within a radius of some centre.
-struct Ball {
-    shape: Shape,
-    sides: [f64; 3],
-    radius: f64,
-}
-
-impl Ball {
-    /// The layers and rows that it may reach.
-    fn lines(&self, centre: Site) -> impl Iterator<Item = (usize, usize)> {
-        let rows = around(centre.row, self.radius / self.sides[1], self.shape.rows);
-        around(centre.layer, self.radius / self.sides[0], self.shape.layers)
-            .flat_map(move |layer| rows.clone().map(move |row| (layer, row)))
-    }
-
-    fn cols(&self, centre: Site, layer: usize, row: usize) -> Range<usize> {
-        let off = distance([centre, Site { layer, row, ..centre }], self.sides);
-        let half = ((self.radius - off) * (self.radius + off)).sqrt() / self.sides[2];
-        if off <= self.radius { around(centre.col, half, self.shape.cols) } else { 0..0 }
-    }
-}
-
-fn around(centre: usize, reach: f64, len: usize) -> Range<usize> {
-    let reach = (reach as usize).min(len);
-    centre.saturating_sub(reach)..(centre + reach + 1).min(len)
 }
