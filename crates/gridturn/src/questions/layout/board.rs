@@ -1,7 +1,9 @@
 //! Who claims what, and the tolls that follow from that.
 
+use rustc_hash::FxHashMap;
+
 use super::wiring::{Spot, Wiring};
-use crate::map::{Cell, Heading, Shape};
+use crate::map::{Cell, Shape};
 use crate::model::Overlay;
 use crate::router::Router;
 use crate::support::{Lease, Result};
@@ -11,7 +13,7 @@ pub(super) const CELL: u32 = 16;
 /// No toll is higher unless it closes a spot, so that those of one motion can be added.
 const HIGHEST: u32 = 1 << 24;
 
-#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default)]
 struct Tally {
     claims: u32,
     /// The nets that go straight through a cell.
@@ -23,8 +25,8 @@ struct Tally {
 pub(super) struct Board {
     pub overlay: Overlay,
     shape: Shape,
-    /// For the steps with each heading, and last for the cells. Empty until one is claimed.
-    tallies: [Vec<Tally>; Heading::COUNT + 1],
+    /// By [`Board::key`], for the spots that have ever been claimed.
+    tallies: FxHashMap<u64, Tally>,
     /// What each claim adds to a spot's price, as a share of that. `None` closes all that is claimed.
     pressure: Option<f64>,
     crossing: u32,
@@ -61,9 +63,10 @@ impl Board {
 
     /// Adds a wiring to the tallies or takes it off, and leaves the tolls as they are.
     pub fn count(&mut self, wiring: &Wiring, change: i32) -> Result<()> {
+        let weight = 1 + wiring.weight.get() as i32;
         for &spot in &wiring.claims {
             let claims = &mut self.tally_mut(spot)?.claims;
-            *claims = claims.wrapping_add_signed(change);
+            *claims = claims.wrapping_add_signed(change * weight);
         }
         for &cell in &wiring.crossable {
             let crossers = &mut self.tally_mut((cell, None))?.crossers;
@@ -72,11 +75,11 @@ impl Board {
         Ok(())
     }
 
-    /// Asks about the others, for a wiring that is laid.
-    pub fn beside<R>(&mut self, wiring: &Wiring, ask: impl FnOnce(&Board) -> R) -> Result<R> {
+    /// Where a wiring that is counted runs into the others.
+    pub fn clashes_of_laid(&mut self, wiring: &Wiring) -> Result<Vec<Spot>> {
         self.count(wiring, -1)?;
-        let answer = ask(self);
-        self.count(wiring, 1).map(|()| answer)
+        let clashes = self.clashes(wiring).collect();
+        self.count(wiring, 1).map(|()| clashes)
     }
 
     /// Where a wiring that is not counted runs into those that are.
@@ -90,9 +93,14 @@ impl Board {
         })
     }
 
-    /// Where it crosses them.
-    pub fn crossings(&self, wiring: &Wiring) -> impl Iterator<Item = Cell> {
+    /// Where it would cross them.
+    pub fn would_cross(&self, wiring: &Wiring) -> impl Iterator<Item = Cell> {
         wiring.crossable.iter().copied().filter(|&cell| self.is_crossed(cell))
+    }
+
+    /// Where a wiring that is counted crosses the others.
+    pub fn crossings(&self, wiring: &Wiring) -> impl Iterator<Item = Cell> {
+        wiring.crossable.iter().copied().filter(|&cell| self.tally((cell, None)).crossers > 1)
     }
 
     pub fn is_crossed(&self, cell: Cell) -> bool {
@@ -145,19 +153,21 @@ impl Board {
         self.overlay.set_toll(spot.0, spot.1, toll)
     }
 
-    fn tally(&self, (cell, leaving): Spot) -> Tally {
-        self.tallies[kind(leaving)].get(self.shape.index(cell)).copied().unwrap_or_default()
+    fn key(&self, (cell, leaving): Spot) -> u64 {
+        (self.shape.index(cell) as u64) << 8 | leaving.map_or(0, |heading| 1 + heading as u64)
     }
 
-    fn tally_mut(&mut self, (cell, leaving): Spot) -> Result<&mut Tally> {
-        let tallies = &mut self.tallies[kind(leaving)];
-        if tallies.is_empty() {
-            *tallies = self.lease.zeroed(self.shape.height() * self.shape.cols)?;
+    fn tally(&self, spot: Spot) -> Tally {
+        self.tallies.get(&self.key(spot)).copied().unwrap_or_default()
+    }
+
+    fn tally_mut(&mut self, spot: Spot) -> Result<&mut Tally> {
+        let (key, tallies) = (self.key(spot), &mut self.tallies);
+        if tallies.len() == tallies.capacity() {
+            // A table has some empty places, and a byte for each.
+            let more = tallies.len().max(64);
+            self.lease.reserve::<[u8; 32]>(more, |more| tallies.try_reserve(more))?;
         }
-        Ok(&mut tallies[self.shape.index(cell)])
+        Ok(tallies.entry(key).or_default())
     }
-}
-
-fn kind(leaving: Option<Heading>) -> usize {
-    leaving.map_or(Heading::COUNT, |heading| heading as usize)
 }

@@ -1,8 +1,11 @@
 //! Layouts: many nets that keep out of each other's way.
 
 mod board;
+mod improve;
 mod negotiation;
+mod setbacks;
 mod tree;
+mod vacancies;
 mod wiring;
 
 use std::rc::Rc;
@@ -12,7 +15,9 @@ use negotiation::{Negotiation, Party};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
 use rustc_hash::FxHashSet;
+use setbacks::Setback;
 use tree::Tree;
+use vacancies::Vacancies;
 use wiring::{Spacing, Wiring};
 
 use super::several::LayoutQuery;
@@ -21,13 +26,6 @@ use crate::map::{Cell, Pose};
 use crate::router::Router;
 use crate::support::stats::Stats;
 use crate::support::{Error, Lease, Meter, Result};
-
-/// Why a net is not laid, where, and the parties in its way.
-struct Setback {
-    reason: NetFailure,
-    cells: Vec<Cell>,
-    rivals: Vec<usize>,
-}
 
 impl Router {
     /// Lays many nets so that no two share a cell, the cells that a knight step passes included, and no
@@ -79,6 +77,7 @@ impl Router {
         let crossing_cost = query.crossing_cost.unwrap_or(0.0);
         let mut negotiation = Negotiation {
             board: Board::new(self, per_cell, crossing_cost)?,
+            vacancies: Vacancies::new(&self.model, parties.len(), self.lease())?,
             laid: lease.filled(parties.len(), None)?,
             random: ChaCha8Rng::seed_from_u64(query.seed),
             parties: &parties,
@@ -100,7 +99,7 @@ impl Router {
         let (mut nets, mut crossings) = (Vec::new(), Vec::new());
         for ((wiring, party), &index) in negotiation.laid.iter().zip(&parties).zip(&places) {
             let Some(wiring) = wiring else { continue };
-            negotiation.board.beside(wiring, |board| crossings.extend(board.crossings(wiring)))?;
+            crossings.extend(negotiation.board.crossings(wiring));
             lease.take::<u8>(wiring.branches.iter().map(Route::bytes).sum())?;
             let (cost, alone) = (wiring.cost(), party.alone.cost());
             nets.push(LaidNet {
@@ -184,65 +183,6 @@ impl Router {
             }
             Err(goals) => setback(NetFailure::Unreachable, goals),
         }
-    }
-}
-
-impl Negotiation<'_, '_> {
-    /// What stands in the way of each party that is not laid, on the route of its that clashes least.
-    fn setbacks(&mut self) -> Result<Vec<(usize, Setback)>> {
-        let (laid, mut setbacks) = (self.laid.clone(), Vec::new());
-        let failed: Vec<usize> = (0..laid.len()).filter(|&net| laid[net].is_none()).collect();
-        if failed.is_empty() {
-            return Ok(setbacks);
-        }
-        self.board.press(Some(16.0), laid.iter().flatten().map(|wiring| &**wiring))?;
-        let mut wishes = Vec::new();
-        for &net in &failed {
-            let wish = self.route(net, f64::INFINITY)?;
-            let wish = wish.filter(|wish| self.board.clashes(wish).next().is_some());
-            wishes.push(wish.unwrap_or_else(|| Rc::clone(&self.parties[net].alone)));
-        }
-        // Each wish is held against every laid net on a board of its own.
-        self.replace_all(&[])?;
-        for (net, wish) in failed.into_iter().zip(wishes) {
-            let mut setback =
-                self.clashes_with(&self.parties[net].ends, NetFailure::EndsClash, &laid)?;
-            if setback.rivals.is_empty() {
-                setback = self.clashes_with(&wish, NetFailure::Crowded, &laid)?;
-            }
-            setbacks.push((net, setback));
-        }
-        self.replace_all(&laid)?;
-        Ok(setbacks)
-    }
-
-    /// Where a wiring clashes with the laid nets or, for [`NetFailure::EndsClash`], with their ends.
-    fn clashes_with(
-        &mut self,
-        wiring: &Wiring,
-        reason: NetFailure,
-        laid: &[Option<Rc<Wiring>>],
-    ) -> Result<Setback> {
-        let mut setback = Setback { reason, cells: Vec::new(), rivals: Vec::new() };
-        for (rival, theirs) in laid.iter().enumerate() {
-            let Some(theirs) =
-                theirs.as_ref().filter(|theirs| theirs.is_near(wiring, self.spacing))
-            else {
-                continue;
-            };
-            let theirs =
-                if reason == NetFailure::EndsClash { &self.parties[rival].ends } else { theirs };
-            let known = setback.cells.len();
-            self.meter.spend(theirs.claims.len() + wiring.solid.len())?;
-            self.board.count(theirs, 1)?;
-            setback.cells.extend(self.board.clashes(wiring).map(|(cell, _)| cell));
-            self.board.count(theirs, -1)?;
-            setback.rivals.extend((setback.cells.len() > known).then_some(rival));
-        }
-        if setback.cells.is_empty() {
-            setback.cells.extend(wiring.solid.first());
-        }
-        Ok(setback)
     }
 }
 

@@ -2,7 +2,6 @@
 //!
 //! At first they may run into each other, at a price. Each round raises that price, makes every contested
 //! spot dearer for good, and routes again the nets that clash. If that gets nowhere, the worst are taken off.
-//! Then each net in turn takes the best route that the others leave it, until none gains.
 
 use std::cell::Cell as Shared;
 use std::cmp::Reverse;
@@ -13,22 +12,32 @@ use rand_chacha::rand_core::RngCore;
 
 use super::board::{Board, CELL};
 use super::tree::{Tree, merit};
+use super::vacancies::Vacancies;
 use super::wiring::{Spacing, Spot, Wiring};
+use crate::rules::Minimize;
 use crate::support::{Meter, Result};
 
-/// The pressure at first, its factor in each round, and the most that it comes to.
-const FIRST_PRESSURE: f64 = 0.5;
-const GROWTH: f64 = 1.2;
-const MOST_PRESSURE: f64 = 64.0;
+/// The pressure that a small and a large job start with, and that of later attempts. A lower one takes longer.
+const FIRST_PRESSURE: (f64, f64) = (8.0, 128.0);
+const LATER_PRESSURE: f64 = 1.0;
+/// Between the two, the first pressure grows with the effort of one round.
+const EFFORT_PER_PRESSURE: f64 = 65536.0;
+/// The factor on the pressure in each round, and where it stops growing.
+const GROWTH: f64 = 1.3;
+pub(super) const MOST_PRESSURE: f64 = 16.0;
 /// The lasting toll for each clash in a spot.
-const HISTORY: u32 = CELL / 4;
-/// The rounds that may go by with no fewer clashes before a net is taken off.
-const PATIENCE: usize = 60;
-/// A small board is laid again in other orders, up to so many times or so much effort; eight times that while a net is left out.
-const ATTEMPTS: usize = 16;
-const EFFORT: u64 = 1_000_000;
-/// The most passes in which every net may improve.
-const PASSES: usize = 32;
+const HISTORY: u32 = CELL / 2;
+/// The rounds that go by with hardly fewer clashes before nets are taken off, and one in how many of those that clash.
+/// Each time that happens the rounds are halved, down to the least.
+const PATIENT: (usize, usize) = (150, 8);
+const HURRIED: (usize, usize) = (12, 4);
+const LEAST_PATIENCE: usize = 4;
+/// In a hurry, the most searches that go by so: the more nets are stuck, the plainer it is that they stay so.
+const FUTILE_SEARCHES: usize = 200;
+/// Beyond so much effort there is a hurry, and the board is not laid again.
+pub(super) const EFFORT: u64 = 1 << 24;
+/// The most times that a board is laid, and the most nets to lay in all. Among many, luck evens out anyway.
+const ATTEMPTS: (usize, usize) = (16, 400);
 
 /// A net that can be laid on an empty board.
 pub(super) struct Party<'a> {
@@ -38,8 +47,18 @@ pub(super) struct Party<'a> {
     pub ends: Rc<Wiring>,
 }
 
+impl Party<'_> {
+    /// A measure of a search for it that depends on no engine, so that it may steer: the squares of its lengths.
+    fn effort(&self) -> u64 {
+        self.alone.branches.iter().map(|branch| (branch.cells().len() as u64).pow(2)).sum()
+    }
+}
+
 /// The wiring of each party, if it has one.
 pub(super) type Laid = Vec<Option<Rc<Wiring>>>;
+
+/// The nets that are not laid, the turns where they come first, and the cost.
+pub(super) type Score = (usize, usize, f64);
 
 pub(super) struct Negotiation<'a, 'm> {
     pub parties: &'a [Party<'a>],
@@ -47,8 +66,9 @@ pub(super) struct Negotiation<'a, 'm> {
     pub crossing_cost: f64,
     pub board: Board,
     pub laid: Laid,
+    pub vacancies: Vacancies,
     pub random: ChaCha8Rng,
-    /// A measure of the searching so far that depends on the answers alone, so that it may steer: the sum of their squared lengths.
+    /// The sum of [`Party::effort`] over the searches so far.
     pub effort: u64,
     /// How many nets are clear of all others, for the watch.
     pub clear: &'a Shared<usize>,
@@ -62,55 +82,91 @@ impl Negotiation<'_, '_> {
             self.parties.iter().map(|party| merit(party.tree.router, &party.alone.branches));
         let ideal = ideal.fold((0, 0, 0.0), |sum, (turns, cost)| (0, sum.1 + turns, sum.2 + cost));
         let (mut best, mut least) = (Vec::new(), (usize::MAX, 0, 0.0));
-        for _ in 0..ATTEMPTS {
-            self.replace_all(&[])?;
-            self.negotiate()?;
+        let one_round = self.parties.iter().map(Party::effort).sum::<u64>() as f64;
+        let haste = (one_round / EFFORT_PER_PRESSURE).clamp(FIRST_PRESSURE.0, FIRST_PRESSURE.1);
+        for attempt in 1..=ATTEMPTS.0 {
+            let (mut order, mut pressure) = (self.shuffled(), LATER_PRESSURE);
+            if attempt == 1 {
+                // A long net has more ways round a short one than that has round it.
+                order.sort_by_key(|&net| self.parties[net].effort());
+                pressure = haste;
+            }
+            self.begin(&order, pressure)?;
+            self.negotiate(pressure)?;
             self.improve()?;
-            let score = self.score()?;
+            let score = self.score();
             if score < least {
                 (best, least) = (self.laid.clone(), score);
             }
-            if least <= ideal || self.effort > EFFORT * if least.0 > 0 { 8 } else { 1 } {
+            let has_tried = least.0 == 0 && (attempt + 1) * self.laid.len() > ATTEMPTS.1;
+            if least <= ideal || has_tried || self.effort > EFFORT {
                 break;
             }
         }
-        self.replace_all(&best)
+        self.replace_all(&best)?;
+        if least > ideal && self.laid.len() <= ATTEMPTS.1 / 2 && self.shove_all(least)? {
+            self.improve()?;
+        }
+        Ok(())
     }
 
-    /// The nets that are not laid, the turns where they come first, and the cost.
-    fn score(&mut self) -> Result<(usize, usize, f64)> {
+    pub fn score(&self) -> Score {
         let mut score = (0, 0, 0.0);
-        for net in 0..self.laid.len() {
-            let Some(wiring) = self.laid[net].clone() else {
+        for (wiring, party) in self.laid.iter().zip(self.parties) {
+            let Some(wiring) = wiring else {
                 score.0 += 1;
                 continue;
             };
-            let (turns, cost) = merit(self.parties[net].tree.router, &wiring.branches);
-            let crossings = self.board.beside(&wiring, |board| board.crossings(&wiring).count())?;
-            score = (
-                score.0,
-                score.1 + turns,
-                score.2 + cost + self.crossing_cost * crossings as f64 / 2.0,
-            );
+            let (turns, cost) = merit(party.tree.router, &wiring.branches);
+            score.1 += turns;
+            score.2 +=
+                cost + self.crossing_cost * self.board.crossings(wiring).count() as f64 / 2.0;
         }
-        Ok(score)
+        score
     }
 
-    /// Lays as many nets as it can, with no clash.
-    fn negotiate(&mut self) -> Result<()> {
+    /// What a net's own wiring is worth to it: the turns where they come first, and the cost with its crossings.
+    pub fn standing(&self, net: usize) -> (usize, f64) {
+        self.laid[net].as_ref().map_or((usize::MAX, f64::INFINITY), |wiring| {
+            let (turns, cost) = merit(self.parties[net].tree.router, &wiring.branches);
+            (turns, cost + self.crossing_cost * self.board.crossings(wiring).count() as f64)
+        })
+    }
+
+    /// Notes that a net has the cheapest wiring that the others leave it.
+    pub fn settle(&mut self, net: usize) {
+        // Where turns come first, a better wiring may be dearer, and so lie anywhere.
+        if self.parties[net].tree.router.rules().minimize != Minimize::Turns {
+            self.vacancies.settle(net, self.standing(net).1);
+        }
+    }
+
+    /// Clears the board, and routes each net once.
+    fn begin(&mut self, order: &[usize], pressure: f64) -> Result<()> {
+        self.replace_all(&[])?;
+        self.press(Some(pressure))?;
         // The ends go down first, so that all know of them. A net with no room for those waits.
-        for net in self.shuffled() {
+        for &net in order {
             let ends = &self.parties[net].ends;
             if self.board.clashes(ends).next().is_none() {
                 self.replace(net, Some(Rc::clone(ends)))?;
             }
         }
-        let mut pressure = FIRST_PRESSURE;
-        self.board.press(Some(pressure), self.laid.iter().flatten().map(|wiring| &**wiring))?;
-        for net in self.shuffled() {
-            self.reroute(net)?;
+        let mut clear = 0;
+        for &net in order {
+            // With no history yet, a route that runs into nothing has paid only for its crossings.
+            if self.reroute(net, 0)? {
+                self.settle(net);
+                clear += 1;
+                self.clear.set(self.clear.get().max(clear));
+            }
         }
-        let (mut fewest, mut stalled, mut patience) = (usize::MAX, 0, PATIENCE);
+        Ok(())
+    }
+
+    /// Goes on until no nets clash, with as many as it can keep.
+    fn negotiate(&mut self, mut pressure: f64) -> Result<()> {
+        let (mut fewest, mut stalled, (mut patience, mut one_in)) = (usize::MAX, 0, PATIENT);
         loop {
             let mut clashing = 0;
             for net in self.shuffled() {
@@ -118,25 +174,32 @@ impl Negotiation<'_, '_> {
                 if !clashes.is_empty() {
                     clashing += 1;
                     clashes.into_iter().try_for_each(|spot| self.board.contest(spot, HISTORY))?;
-                    self.reroute(net)?;
+                    self.reroute(net, u32::from(stalled >= 2))?;
                 }
             }
-            self.clear.set(self.laid.iter().flatten().count() - clashing);
+            self.clear.set(self.laid.iter().flatten().count().saturating_sub(clashing));
             if clashing == 0 {
                 return Ok(());
             }
-            (fewest, stalled) =
-                if clashing < fewest { (clashing, 0) } else { (fewest, stalled + 1) };
-            if stalled > patience {
-                self.take_off_worst(clashing.div_ceil(8))?;
-                (fewest, stalled, patience) = (usize::MAX, 0, (patience / 2).max(4));
+            let has_gained = clashing + clashing / 16 < fewest;
+            (fewest, stalled) = if has_gained { (clashing, 0) } else { (fewest, stalled + 1) };
+            let is_hurried = self.effort > EFFORT;
+            if is_hurried {
+                (patience, one_in) = (patience.min(HURRIED.0), HURRIED.1);
+            }
+            if stalled > patience || is_hurried && stalled > FUTILE_SEARCHES / clashing + 1 {
+                self.take_off_worst(clashing.div_ceil(one_in))?;
+                (fewest, stalled, patience) = (usize::MAX, 0, (patience / 2).max(LEAST_PATIENCE));
             }
             if pressure < MOST_PRESSURE {
                 pressure *= GROWTH;
-                self.board
-                    .press(Some(pressure), self.laid.iter().flatten().map(|wiring| &**wiring))?;
+                self.press(Some(pressure))?;
             }
         }
+    }
+
+    pub fn press(&mut self, pressure: Option<f64>) -> Result<()> {
+        self.board.press(pressure, self.laid.iter().flatten().map(|wiring| &**wiring))
     }
 
     /// Takes off so many of the nets that clash most. One that is clear once others have gone stays.
@@ -154,90 +217,89 @@ impl Negotiation<'_, '_> {
         Ok(())
     }
 
-    /// Gives each net the best that the others leave it until none gains, those that are not laid too.
-    fn improve(&mut self) -> Result<()> {
-        self.board.press(None, self.laid.iter().flatten().map(|wiring| &**wiring))?;
-        let (order, mut unchanged) = (self.shuffled(), 0);
-        for &net in order.iter().cycle().take(PASSES * order.len()) {
-            if unchanged == order.len() {
-                break;
-            }
-            unchanged = if self.improve_one(net)? { 1 } else { unchanged + 1 };
-        }
-        self.clear.set(self.laid.iter().flatten().count());
-        Ok(())
-    }
-
-    fn improve_one(&mut self, net: usize) -> Result<bool> {
-        let (party, price) = (&self.parties[net], self.crossing_cost);
-        let judge = |board: &Board, wiring: &Wiring| {
-            let (turns, cost) = merit(party.tree.router, &wiring.branches);
-            (turns, cost + price * board.crossings(wiring).count() as f64)
-        };
-        let (turns, cost) = match &self.laid[net] {
-            Some(wiring) => self.board.beside(wiring, |board| judge(board, wiring))?,
-            None => (usize::MAX, f64::INFINITY),
-        };
-        // A gain that is only rounding would be no reason to go round again.
-        let to_beat = (turns, cost * (1.0 - 1e-12));
-        if merit(party.tree.router, &party.alone.branches) >= to_beat {
+    /// Moves a net that is on the board to the route of the least tolls, and adds to its weight.
+    /// Says whether it is then clear of the others.
+    ///
+    /// Two nets that must cross would otherwise slide their clash along each other, away from its history,
+    /// and never try to push a third aside.
+    fn reroute(&mut self, net: usize, more_weight: u32) -> Result<bool> {
+        let Some(weight) = self.laid[net].as_ref().map(|old| old.weight.get()) else {
             return Ok(false);
-        }
-        let old = self.replace(net, None)?;
-        let has_room = self.board.clashes(&party.ends).next().is_none();
-        let new = if has_room { self.route(net, cost)? } else { None }.filter(|new| {
-            self.board.clashes(new).next().is_none() && judge(&self.board, new) < to_beat
-        });
-        let gains = new.is_some();
-        self.replace(net, new.or(old))?;
-        Ok(gains)
-    }
-
-    /// Moves a net that is on the board to the route of the least tolls.
-    fn reroute(&mut self, net: usize) -> Result<()> {
-        if self.replace(net, None)?.is_some() {
-            let new = self.route(net, f64::INFINITY)?;
-            self.replace(net, new)?;
-        }
-        Ok(())
+        };
+        let old = self.lift(net)?;
+        let new = self.route(net, f64::INFINITY)?;
+        let is_clear = new.as_ref().is_some_and(|new| self.board.clashes(new).next().is_none());
+        new.iter().for_each(|new| new.weight.set(weight + more_weight));
+        self.put(net, old.as_ref(), new).map(|()| is_clear)
     }
 
     /// The best wiring for a net that is off the board, if it costs less than `below`.
     pub fn route(&mut self, net: usize, below: f64) -> Result<Option<Rc<Wiring>>> {
         let Party { tree, alone, .. } = &self.parties[net];
         let board = &self.board;
-        if board.clashes(alone).next().is_none() && board.crossings(alone).next().is_none() {
+        if board.clashes(alone).next().is_none() && board.would_cross(alone).next().is_none() {
             return Ok(Some(Rc::clone(alone)));
         }
-        let squared = |branch: &crate::Route| (branch.cells().len() as u64).pow(2);
-        self.effort += alone.branches.iter().map(squared).sum::<u64>();
+        self.effort = self.effort.saturating_add(self.parties[net].effort());
         let Ok(branches) = tree.grow(Some(board), below, self.meter)? else { return Ok(None) };
         let wiring = Wiring::new(tree.router, self.spacing, tree.ends, branches)?;
         self.meter.spend(wiring.claims.len())?;
         Ok(Some(Rc::new(wiring)))
     }
 
-    fn clashes(&mut self, net: usize) -> Result<Vec<Spot>> {
+    pub fn clashes(&mut self, net: usize) -> Result<Vec<Spot>> {
         let Some(wiring) = &self.laid[net] else { return Ok(Vec::new()) };
         self.meter.spend(wiring.claims.len())?;
-        self.board.beside(wiring, |board| board.clashes(wiring).collect())
+        self.board.clashes_of_laid(wiring)
     }
 
-    /// Puts a wiring in place of a net's, and gives the one that it had.
-    fn replace(&mut self, net: usize, new: Option<Rc<Wiring>>) -> Result<Option<Rc<Wiring>>> {
-        self.laid[net].iter().try_for_each(|old| self.board.lift(old))?;
+    /// Takes a net's wiring off the board, until [`Negotiation::put`].
+    pub fn lift(&mut self, net: usize) -> Result<Option<Rc<Wiring>>> {
+        if let Some(old) = &self.laid[net] {
+            self.board.lift(old)?;
+            old.weight.set(0);
+        }
+        Ok(self.laid[net].take())
+    }
+
+    /// Lays a wiring in place of the one that was lifted.
+    pub fn put(
+        &mut self,
+        net: usize,
+        old: Option<&Rc<Wiring>>,
+        new: Option<Rc<Wiring>>,
+    ) -> Result<()> {
+        if !is_same(old, new.as_ref()) {
+            self.vacancies.moved(net, old.map(|old| &**old), new.as_deref());
+        }
         new.iter().try_for_each(|new| self.board.lay(new))?;
-        Ok(std::mem::replace(&mut self.laid[net], new))
+        self.laid[net] = new;
+        Ok(())
+    }
+
+    /// Does both, and gives the wiring that the net had.
+    pub fn replace(&mut self, net: usize, new: Option<Rc<Wiring>>) -> Result<Option<Rc<Wiring>>> {
+        let old = self.lift(net)?;
+        self.put(net, old.as_ref(), new).map(|()| old)
     }
 
     pub fn replace_all(&mut self, laid: &[Option<Rc<Wiring>>]) -> Result<()> {
-        (0..self.laid.len())
-            .try_for_each(|net| self.replace(net, laid.get(net).cloned().flatten()).map(drop))
+        for net in 0..self.laid.len() {
+            let new = laid.get(net).cloned().flatten();
+            if !is_same(self.laid[net].as_ref(), new.as_ref()) {
+                self.replace(net, new)?;
+            }
+        }
+        Ok(())
     }
 
-    fn shuffled(&mut self) -> Vec<usize> {
+    pub fn shuffled(&mut self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.laid.len()).collect();
         order.sort_by_cached_key(|_| self.random.next_u32());
         order
     }
+}
+
+fn is_same(one: Option<&Rc<Wiring>>, other: Option<&Rc<Wiring>>) -> bool {
+    one.map(Rc::as_ptr) == other.map(Rc::as_ptr)
 }

@@ -9,8 +9,9 @@ use crate::rules::Minimize;
 use crate::search::Algorithm;
 use crate::support::{Error, Meter, Result};
 
-/// The most goals that are tried as the first of a tree.
+/// The most goals that are tried as the first of a tree, and the most branches to grow in those trials.
 const FIRSTS: usize = 12;
+const BRANCHES: usize = 600;
 
 /// The branches of a net, or the goals that they could not reach.
 pub(super) type Grown = Result<Vec<Route>, Vec<Pose>>;
@@ -34,8 +35,9 @@ impl Tree<'_> {
     pub fn grow_alone(&mut self, meter: &mut Meter<'_>) -> Result<Grown> {
         let mut best = self.grow(None, f64::INFINITY, meter)?;
         let goals = self.ends.len() - 1;
-        for first in (1..=goals).step_by(goals.div_ceil(FIRSTS)).filter(|_| goals > 1) {
-            let tree = Tree { first: Some(first), ..*self };
+        let trials = if goals > 1 { goals.min(FIRSTS).min(BRANCHES / goals) } else { 0 };
+        for trial in 0..trials {
+            let tree = Tree { first: Some(1 + trial * goals / trials), ..*self };
             let Ok(known) = best.as_ref().map(|best| merit(self.router, best)) else { break };
             match tree.grow(None, known.1, meter)? {
                 Ok(branches) if merit(self.router, &branches) < known => {

@@ -30,6 +30,8 @@ pub(super) struct Wiring {
     pub steps: Vec<Spot>,
     /// What no other net may use.
     pub claims: Vec<Spot>,
+    /// How many more times than once the board counts each claim. It changes only while the wiring is off the board.
+    pub weight: std::cell::Cell<u32>,
     /// The least and the greatest row and column of its cells on the sheet.
     spans: [(usize, usize); 2],
     lease: Lease,
@@ -45,9 +47,9 @@ impl Wiring {
     ) -> Result<Wiring> {
         let (model, shape, mut lease) = (&router.model, router.model.shape(), router.lease());
         lease.take::<u8>(branches.iter().map(Route::bytes).sum())?;
-        let (solid, crossable, steps, claims, spans) = Default::default();
+        let (solid, crossable, steps, claims, weight, spans) = Default::default();
         let mut wiring =
-            Wiring { branches: Vec::new(), solid, crossable, steps, claims, spans, lease };
+            Wiring { branches: Vec::new(), solid, crossable, steps, claims, weight, spans, lease };
 
         // Each cell that it is in, with its heading if it goes straight through.
         let mut visits = wiring.lease.collect(ends.iter().map(|end| (end.cell, None)))?;
