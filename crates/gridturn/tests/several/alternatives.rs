@@ -12,9 +12,12 @@ fn distance(grid: &Grid, from: Site, to: Site) -> f64 {
 
 #[test]
 fn alternatives_are_legal_within_the_margin_and_apart() {
-    let mut others = [0; KINDS.len()];
-    for seed in 0..20 * KINDS.len() as u64 {
-        let mut case = Case::new(seed);
+    // The last kind is the mixes.
+    let mut others = [0; KINDS.len() + 1];
+    let kinds =
+        (0..20 * KINDS.len()).map(|seed| (seed, seed % KINDS.len(), Case::new(seed as u64)));
+    let mixes = (0..100).map(|seed| (seed, KINDS.len(), Case::mixed(seed as u64)));
+    for (seed, kind, mut case) in kinds.chain(mixes) {
         let via = case.random.random_bool(0.2).then(|| case.end().site);
         let ends = Query::new().from_any(case.ends(1..=2)).to(case.end()).via_all(via);
         let (router, random) = (&case.router, &mut case.random);
@@ -57,7 +60,7 @@ fn alternatives_are_legal_within_the_margin_and_apart() {
         }
         let again = router.alternatives(&query).unwrap().into_routes();
         assert!(again.iter().flat_map(Route::sites).eq(routes.iter().flat_map(Route::sites)));
-        others[seed as usize % KINDS.len()] += routes.len() - 1;
+        others[kind] += routes.len() - 1;
     }
     assert!(others.iter().all(|&count| count >= 5), "{others:?}");
 }

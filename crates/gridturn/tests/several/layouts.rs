@@ -1,6 +1,8 @@
 use gridturn::{
     Grid, Heading, Layout, LayoutQuery, Minimize, Net, NetFailure, Query, Route, Router, Site,
 };
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
 
 use crate::checker::{Spacing, checked, query};
 use crate::{Case, KINDS, assert_refused, open, rules};
@@ -40,6 +42,18 @@ fn layouts_are_legal_under_every_rule_and_repeat() {
     );
 }
 
+#[test]
+fn layouts_are_legal_under_mixed_rules() {
+    let mut laid = 0;
+    for seed in 0..60 {
+        let mut case = Case::mixed(seed);
+        let spacing = [Spacing::Gap(0), Spacing::Gap(1), Spacing::Crossing(0.5)][seed as usize % 3];
+        let nets: Vec<_> = (0..3).map(|at| Net::new(at.to_string(), case.ends(2..=3))).collect();
+        laid += checked(&case.router, &nets, spacing).nets().len();
+    }
+    assert!(laid > 80, "{laid}");
+}
+
 /// This also holds the closed cells of a question to walls, which act alike under these rules.
 #[test]
 fn no_net_could_do_better_with_the_others_as_walls() {
@@ -48,22 +62,41 @@ fn no_net_could_do_better_with_the_others_as_walls() {
             let mut case = Case::new(seed);
             let nets: Vec<_> =
                 (0..6).map(|at| Net::new(at.to_string(), case.ends(2..=2))).collect();
-            let layout = checked(&case.router, &nets, Spacing::Gap(0));
-            for net in &nets {
-                let (ours, others): (Vec<_>, Vec<_>) =
-                    layout.nets().iter().partition(|laid| laid.name() == net.name());
-                let mut walled = case.router.clone();
-                walled.block(others.iter().flat_map(|other| other.branches()[0].sites())).unwrap();
-                let best = walled.route(&Query::new().from(net.ends()[0]).to(net.ends()[1])).ok();
-                let by_turns = walled.rules().minimize() == Minimize::Turns;
-                let merit = |route: &Route| (by_turns.then(|| route.turns()), route.cost());
-                assert_eq!(
-                    ours.first().map(|net| merit(&net.branches()[0])),
-                    best.as_ref().map(merit),
-                    "{seed}"
-                );
-            }
+            assert_none_could_gain(&case.router, &nets);
         }
+    }
+}
+
+/// Here most nets are far from any that moves, and are not searched again.
+#[test]
+fn no_net_among_hundreds_could_do_better() {
+    let mut random = StdRng::seed_from_u64(1);
+    let weights = (0..2 * 110 * 110).map(|_| [1.0, 1.0, 2.0][random.random_range(0..3)]).collect();
+    let grid = Grid::layered(2, 110, 110).unwrap().with_weights(weights).unwrap();
+    let router = Router::new(grid, rules("headings=6 turn-cost=1 lengths=U=4,D=4")).unwrap();
+    let nets = (0..210).map(|at| {
+        let corner = [(); 2].map(|()| random.random_range(0..90));
+        let mut end = || corner.map(|first| first + random.random_range(0..20));
+        Net::new(at.to_string(), [end(), end()].map(|[row, col]| Site::new(0, row, col)))
+    });
+    assert_none_could_gain(&router, &nets.collect::<Vec<_>>());
+}
+
+fn assert_none_could_gain(router: &Router, nets: &[Net]) {
+    let layout = router.layout(&query(nets, Spacing::Gap(0))).unwrap();
+    let by_turns = router.rules().minimize() == Minimize::Turns;
+    let merit = |route: &Route| (by_turns.then(|| route.turns()), route.cost());
+    for net in nets {
+        let (ours, others): (Vec<_>, Vec<_>) =
+            layout.nets().iter().partition(|laid| laid.name() == net.name());
+        let mut walled = router.clone();
+        walled.block(others.iter().flat_map(|other| other.branches()[0].sites())).unwrap();
+        let best = walled.route(&Query::new().from(net.ends()[0]).to(net.ends()[1])).ok();
+        assert_eq!(
+            ours.first().map(|net| merit(&net.branches()[0])),
+            best.as_ref().map(merit),
+            "{net:?}"
+        );
     }
 }
 
@@ -128,9 +161,14 @@ fn an_impossible_layout_ends_with_as_many_as_fit() {
     let router =
         Router::new(Grid::new(80, 30).unwrap().with_blocked(&walls).unwrap(), rules("")).unwrap();
     let nets = pairs(&(0..40).map(|at| [(2 * at, 0), (2 * at, 29)]).collect::<Vec<_>>());
-    let laid = [0, 1, usize::MAX]
-        .map(|gap| router.layout(&query(&nets, Spacing::Gap(gap))).unwrap().nets().len());
-    assert_eq!(laid, [5, 3, 1]);
+    for (gap, fit) in [(0, 5), (1, 3)] {
+        let layout = checked(&router, &nets, Spacing::Gap(gap));
+        assert_eq!((layout.nets().len(), layout.failed().len()), (fit, 40 - fit));
+        let is_at_gate = |site: &Site| site.col.abs_diff(15) <= 1 && (37..44).contains(&site.row);
+        assert!(layout.failed().iter().all(|net| net.sites().iter().any(is_at_gate)));
+        assert!(layout.stats().work() < 2_000_000, "{}", layout.stats());
+    }
+    assert_eq!(router.layout(&query(&nets, Spacing::Gap(usize::MAX))).unwrap().nets().len(), 1);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Cancelling, the memory budget, and the router that is left behind.
 
 use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 
 use gridturn::{AlternativesQuery, Error, LayoutQuery, MatrixQuery, Net, Query, Router, Watch};
 
@@ -32,6 +33,33 @@ fn cancelled_questions_leave_the_router_as_it_was() {
     assert!(results.iter().all(|result| matches!(result, Err(Error::Cancelled))), "{results:?}");
     assert_eq!(ask(&router, &Watch::default()).map(Result::unwrap), before);
     assert_eq!(router.route(&Query::new().from((5, 150)).to((295, 150))).unwrap().cost(), 290.0);
+}
+
+#[test]
+fn a_layout_counts_its_nets_and_stops_at_any_report() {
+    let router = open(120, 120, "turn-cost=2");
+    let nets = (0..4).map(|at| Net::new(at.to_string(), [(40 + 10 * at, 30), (80 - 10 * at, 90)]));
+    let query = LayoutQuery::new(nets);
+    let lay = |stop_at: usize| {
+        let reports = Arc::new(Mutex::new(Vec::new()));
+        let heard = Arc::clone(&reports);
+        let watch = Watch::new(move |progress| {
+            let mut heard = heard.lock().unwrap();
+            heard.push((progress.done(), progress.total()));
+            if heard.len() == stop_at { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let cost = router.layout(&query.clone().watch(watch)).map(|layout| layout.cost());
+        (cost, reports.lock().unwrap().clone())
+    };
+    let (cost, reports) = lay(0);
+    assert!(reports.len() > 3, "{reports:?}");
+    assert!(reports.iter().all(|&(done, all)| done <= 4 && all == Some(4)));
+    assert_eq!(reports.last(), Some(&(4, Some(4))));
+    for stop_at in [1, reports.len() / 2, reports.len() - 1] {
+        let (result, reports) = lay(stop_at);
+        assert!(matches!(result, Err(Error::Cancelled)) && reports.len() == stop_at);
+    }
+    assert_eq!(lay(0).0.unwrap(), cost.unwrap());
 }
 
 #[test]

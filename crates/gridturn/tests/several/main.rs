@@ -3,6 +3,7 @@
 mod alternatives;
 mod brute_force;
 mod checker;
+mod jobs;
 mod layouts;
 mod limits;
 mod matrices;
@@ -47,6 +48,15 @@ const KINDS: &[(&str, &str)] = &[
     ("step-cost=0 turn-cost=1", ""),
 ];
 
+/// Settings that are drawn one from each line, or none, to make a mix.
+const INGREDIENTS: &[&[&str]] = &[
+    &["headings=6", "headings=8", "headings=8 corners=cut", "headings=10", "headings=16"],
+    &["turn-cost=0.7", "turn-cost=3"],
+    &["max-turn=90", "min-run=2", "max-run=5", "min-end-run=2", "end-turns=none"],
+    &["charge=mean", "standoff=2", "size=2", "reverse-cost=2 switch-cost=1"],
+    &["minimize=turns", "minimize=cost-then-turns", "measure=ground"],
+];
+
 /// A seeded map under one kind of rules, and the dice that made it.
 struct Case {
     router: Router,
@@ -55,8 +65,28 @@ struct Case {
 
 impl Case {
     fn new(seed: u64) -> Case {
-        let ((settings, has), mut random) =
-            (KINDS[seed as usize % KINDS.len()], StdRng::seed_from_u64(seed));
+        let (settings, has) = KINDS[seed as usize % KINDS.len()];
+        Case::with(settings, has, StdRng::seed_from_u64(seed)).unwrap()
+    }
+
+    /// Under rules and on a map that are mixed at random, until they go together.
+    fn mixed(seed: u64) -> Case {
+        let mut random = StdRng::seed_from_u64(seed);
+        loop {
+            let drawn =
+                INGREDIENTS.iter().filter_map(|line| line.get(random.random_range(0..=line.len())));
+            let mut settings = drawn.copied().collect::<Vec<_>>().join(" ");
+            let has: String = "lwkh".chars().filter(|_| random.random_bool(0.35)).collect();
+            if has.contains('h') {
+                settings += " slope-cost=tobler";
+            }
+            if let Some(case) = Case::with(&settings, &has, StdRng::from_rng(&mut random)) {
+                return case;
+            }
+        }
+    }
+
+    fn with(settings: &str, has: &str, mut random: StdRng) -> Option<Case> {
         let layers = if has.contains('l') { 2 } else { 1 };
         let (rows, cols) = (random.random_range(11..21), random.random_range(11..21));
         let cells = 0..layers * rows * cols;
@@ -69,13 +99,13 @@ impl Case {
         }
         if has.contains('h') {
             let heights = cells.map(|_| random.random_range(0.0..3.0)).collect();
-            grid = grid.with_elevation(heights).unwrap().with_cell_sides(10.0, 15.0).unwrap();
+            grid = grid.with_elevation(heights).ok()?.with_cell_sides(10.0, 15.0).unwrap();
         }
         for _ in 0..if has.contains('k') { 8 } else { 0 } {
             let [from, to] = [(); 2].map(|()| any_site(&grid, &mut random));
             grid = grid.with_links((from != to).then(|| Link::new(from, to, 3.0))).unwrap();
         }
-        Case { router: Router::new(grid, rules(settings)).unwrap(), random }
+        Some(Case { router: Router::new(grid, rules(settings)).ok()?, random })
     }
 
     /// Any position, which may be closed, and now and then has a heading.
