@@ -7,6 +7,7 @@ mod cliffs;
 mod counts;
 mod floors;
 mod growth;
+mod land;
 mod layers;
 mod maps;
 mod measure;
@@ -15,6 +16,7 @@ mod probe;
 mod rasters;
 mod release;
 mod searches;
+mod several;
 mod steps;
 mod terrain;
 mod tours;
@@ -61,6 +63,10 @@ const USUAL: &[Section] = &[
     ("forklift", vehicles::forklift),
     ("forklift-memory", vehicles::memory),
     ("prepared", vehicles::prepared),
+    ("layout-crowded", several::crowded),
+    ("layout-large", several::many_nets),
+    ("alternatives", several::alternatives),
+    ("matrix", several::matrix),
 ];
 
 /// These take gigabytes, so they run only when named.
