@@ -88,8 +88,8 @@ pub(crate) trait Lane:
     fn real(self) -> f64;
     fn barriers() -> &'static Barriers<Self>;
 
-    /// A whole number from 0 to 2⁵¹, by a way that vectorises.
-    fn small(value: f64) -> Self;
+    /// A whole number from 0 to 2⁵¹ without its lowest bits, by a way that vectorises.
+    fn small(value: f64, dropped: u32) -> Self;
 
     /// False if this thread takes tiny floats for zero, as some libraries make it, and these lanes would suffer.
     fn is_usable() -> bool {
@@ -118,8 +118,8 @@ macro_rules! lane {
             }
 
             #[inline(always)]
-            fn small(value: f64) -> Self {
-                ((value + WHOLE).to_bits() - WHOLE.to_bits()) as Self
+            fn small(value: f64, dropped: u32) -> Self {
+                (((value + WHOLE).to_bits() - WHOLE.to_bits()) >> dropped) as Self
             }
 
             #[inline(always)]

@@ -27,6 +27,7 @@ impl<T: Lane> Line<T> {
 pub(crate) type Rows<S, T> = [<T as Lane>::Row<S>; 8];
 
 impl<T: Lane> Plane<T> {
+    #[inline(always)]
     pub fn filled(value: T) -> Self {
         Plane([[value; 8]; 8])
     }

@@ -111,17 +111,18 @@ impl Automaton {
                 ),
             }
         };
-        let turns: Vec<Option<Turn>> = Heading::every()
-            .flat_map(|from| Heading::every().map(move |to| (from, to)))
-            .map(|(from, to)| {
-                match rules.headings.contains(&from) && rules.headings.contains(&to) {
-                    true if by_axis && from == to.opposite() => Some(Turn::NONE),
-                    true => model.turn(pricing, from, to, gated),
-                    false => None,
-                }
-            })
-            .collect();
-        let turn = |from: Heading, to: Heading| turns[from as usize * Heading::COUNT + to as usize];
+        let (mut turns, mut places) =
+            (Vec::with_capacity(rules.headings.len().pow(2)), [0; Heading::COUNT]);
+        for (place, &from) in rules.headings.iter().enumerate() {
+            places[from as usize] = place;
+            turns.extend(rules.headings.iter().map(|&to| match by_axis && from == to.opposite() {
+                true => Some(Turn::NONE),
+                false => model.turn(pricing, from, to, gated),
+            }));
+        }
+        let turn = |from: Heading, to: Heading| {
+            turns[places[from as usize] * rules.headings.len() + places[to as usize]]
+        };
         let end_turn =
             |from: Option<Heading>, to: Option<Heading>, allowed: bool| match from.zip(to) {
                 Some((from, to)) => turn(from, to).filter(|_| allowed || from == to),
@@ -130,7 +131,8 @@ impl Automaton {
 
         let headed = rules.headings.iter().filter(|_| !by_axis);
         let poses: Vec<_> = headed.copied().map(Some).chain([None]).collect();
-        let (starts, goals, mut edges) = (phases.len(), phases.len() + poses.len(), Vec::new());
+        let (starts, goals, mut edges) =
+            (phases.len(), phases.len() + poses.len(), Vec::with_capacity(64));
         for (from, phase) in phases.iter().enumerate() {
             meter.spend(model.motions.len())?;
             let last = model.motions[phase.motion].last();

@@ -64,9 +64,11 @@ impl Model {
     fn units<const N: usize>(&self, pricing: &Pricing, step: Step, corner: Cell) -> Block<N> {
         let (rate, shape, mut units) = (pricing.rate(step), self.shape(), [[0.0; N]; N]);
         for at in self.charged(step) {
-            let weights = self
-                .weights()
-                .map_or([[1.0; N]; N], |weights| read(weights, shape, corner.shifted(at)));
+            // A closure would not inherit the caller's instruction set.
+            let weights = match self.weights() {
+                Some(weights) => read(weights, shape, corner.shifted(at)),
+                None => [[1.0; N]; N],
+            };
             // To round each weight by itself keeps the ties among them.
             match pricing.rounds_steps {
                 false => each(&mut units, &weights, |sum, weight| {

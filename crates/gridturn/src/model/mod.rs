@@ -31,6 +31,7 @@ pub(crate) use overlay::Overlay;
 pub(crate) use pricer::Pricer;
 pub(crate) use pricing::{Pricing, too_large};
 pub(crate) use ranking::Ranking;
+pub(crate) use relaxed::Relaxed;
 pub(crate) use steps::{Motion, Step, arc};
 pub(crate) use table::{Edge, Table, Transition, Variant};
 use weights::{WeightRange, WeightRanges};

@@ -241,14 +241,18 @@ impl Pricing {
     #[inline(always)]
     pub(super) fn steps<T: Lane>(&self, step: Step, units: &Block<8>) -> Plane<T> {
         let (mut plane, shift) = (Plane::filled(T::INF), self.ranks.shift);
+        let dropped = self.ranks.dropped;
         let pairs = plane.0.as_flattened_mut().iter_mut().zip(units.as_flattened());
         let extra = T::clamped(self.ranks.per_step);
-        let most =
-            (T::INF - extra).ticks().checked_shr(shift).unwrap_or(0).min(1 << 51) as u64 as f64;
+        let most = ((T::INF - extra).ticks().checked_shr(shift).unwrap_or(0).min(1 << 51)
+            << dropped)
+            .min(1 << 51) as u64 as f64;
         let ticks = self.rate(step).ticks.min(u64::MAX.into()) as u64 as f64;
         // Mostly every product is small enough to be exact as a float.
         if units.as_flattened().iter().fold(true, |all, &units| all & (units * ticks < most)) {
-            pairs.for_each(|(cost, &units)| *cost = (T::small(units * ticks) << shift) + extra);
+            pairs.for_each(|(cost, &units)| {
+                *cost = (T::small(units * ticks, dropped) << shift) + extra
+            });
         } else {
             pairs.for_each(|(cost, &units)| *cost = T::clamped(self.step(step, units)));
         }

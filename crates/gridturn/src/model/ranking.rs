@@ -8,6 +8,9 @@ use super::{Model, Pricing};
 use crate::lanes::Ticks;
 use crate::rules::Minimize;
 
+/// The bits that a coarse pricing keeps of the least step.
+const COARSE_BITS: u32 = 13;
+
 /// What a search minimises.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Ranking {
@@ -17,6 +20,8 @@ pub(crate) struct Ranking {
     pub links: bool,
     /// Whether every price is taken for nothing, to learn only where a route can go.
     pub free: bool,
+    /// Whether prices are rounded down to fewer bits, which is enough for a bound and mostly fits the narrowest lanes.
+    pub coarse: bool,
     /// The lowest bits, which stay as a source has set them.
     pub label_bits: u32,
     /// Bits below the tick, for the tolls of an overlay.
@@ -31,6 +36,8 @@ pub(crate) struct Ranking {
 pub(super) struct Ranks {
     /// The bits below a tick.
     pub shift: u32,
+    /// The bits of a price in ticks that a coarse pricing leaves out.
+    pub dropped: u32,
     pub per_step: Ticks,
     pub per_turn: Ticks,
     pub per_link: Ticks,
@@ -41,7 +48,12 @@ impl Ranks {
     /// A price in ticks, with what its step, turn or link adds to the other criteria.
     #[inline(always)]
     pub fn lifted(&self, ticks: Ticks, extra: Ticks) -> Ticks {
-        if self.shift == 0 { ticks } else { shifted(ticks, self.shift) }.saturating_add(extra)
+        match (self.shift, self.dropped) {
+            (0, 0) => ticks,
+            (0, dropped) if ticks < Ticks::MAX => ticks >> dropped,
+            (shift, _) => shifted(ticks, shift),
+        }
+        .saturating_add(extra)
     }
 }
 
@@ -64,6 +76,15 @@ impl Pricing {
     /// Prices under which the cheapest route is the best by `ranking`.
     pub fn ranked(&self, model: &Model, ranking: Ranking) -> Pricing {
         let mut pricing = if ranking.free { self.free() } else { self.clone() };
+        if ranking.coarse {
+            let least = model.steps().iter().map(|step| self.least_step(step.first())).min();
+            // Where every step of a kind costs the same, rounding would break the many ties.
+            let dropped = least
+                .filter(|_| !self.is_uniform)
+                .map_or(0, |least| bits(least).saturating_sub(COARSE_BITS));
+            pricing.ranks.dropped = dropped.min(32);
+            return pricing;
+        }
         let (shape, rules) = (model.shape(), &model.rules);
         let longest = model.motions.iter().map(|motion| motion.len()).max().unwrap_or(1);
         // A best route is in no state twice on one leg.
@@ -111,6 +132,11 @@ impl Pricing {
         self.ranks.shift
     }
 
+    /// The bits of a tick count that a coarse pricing leaves out.
+    pub fn dropped(&self) -> u32 {
+        self.ranks.dropped
+    }
+
     /// A tick divided by two to the power of the ranking's fine bits.
     #[inline(always)]
     pub fn finest_tick(&self, fine_bits: u32) -> Ticks {
@@ -121,6 +147,7 @@ impl Pricing {
     pub fn ranked_limit(&self, ticks: Ticks) -> Ticks {
         match self.ranks.lifted(ticks.saturating_add(1), 0) {
             Ticks::MAX => Ticks::MAX,
+            within if self.ranks.dropped > 0 => within,
             above => above - 1,
         }
     }

@@ -1,4 +1,4 @@
-//! The relaxed model, in which a route may take any legal step after any other. No route costs less than it does there.
+//! Relaxed models, which keep the steps and forget most of what may follow what. No route costs more there.
 
 use super::automaton::{Automaton, Phase};
 use super::{Model, Obstacle, Pricing, Step, Turn};
@@ -6,24 +6,30 @@ use crate::lanes::Ticks;
 use crate::map::{Heading, Stride};
 use crate::rules::Charge;
 
+/// What a relaxed model makes of turns. It allows any in every cell and after any run, and its ends have no heading.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Relaxed {
+    FreeTurns,
+    /// The [`Model::axis_price`] is paid.
+    ByAxis,
+}
+
 impl Automaton {
-    /// Turns cost nothing, but for the [`Model::axis_price`] if it is `by_axis`. Ends have no heading.
-    pub fn relaxed(model: &Model, pricing: &Pricing, by_axis: bool) -> Automaton {
-        let (steps, price) = (model.steps(), if by_axis { model.axis_price(pricing) } else { 0 });
-        let (start, goal) = (steps.len(), steps.len() + 1);
-        let mut edges = vec![(start, goal, Turn::NONE)];
-        for (from, last) in steps.iter().map(|step| step.first().heading).enumerate() {
-            edges.extend(steps.iter().enumerate().map(|(to, step)| {
-                let is_along = [last, last.opposite()].contains(&step.first().heading);
-                (from, to, Turn { price: if is_along { 0 } else { price }, ..Turn::NONE })
+    pub fn relaxed(model: &Model, pricing: &Pricing, relaxed: Relaxed) -> Automaton {
+        let across = if relaxed == Relaxed::ByAxis { model.axis_price(pricing) } else { 0 };
+        let ways = || model.steps().iter().map(|step| step.first().heading).enumerate();
+        let (steps, mut edges) = (model.steps().len(), Vec::new());
+        for (from, last) in ways() {
+            edges.extend(ways().map(|(to, next)| {
+                let is_along = next == last || next == last.opposite();
+                (from, to, Turn { price: if is_along { 0 } else { across }, ..Turn::NONE })
             }));
-            edges.extend([(start, from, Turn::NONE), (from, goal, Turn::NONE)]);
         }
-        Automaton {
-            phases: (0..steps.len()).map(Phase::of_step).collect(),
-            poses: vec![None],
-            edges,
-        }
+        // These come last, so that phases with the same edges list them in one order, whichever way they are read.
+        let (start, goal) = (steps, steps + 1);
+        edges.extend((0..steps).map(|phase| (phase, goal, Turn::NONE)));
+        edges.extend((0..steps).chain([goal]).map(|next| (start, next, Turn::NONE)));
+        Automaton { phases: (0..steps).map(Phase::of_step).collect(), poses: vec![None], edges }
     }
 }
 

@@ -5,7 +5,7 @@
 //! cells are ever in them: a source before its first motion, and a backward search in the middle of links.
 
 use super::automaton::Automaton;
-use super::{Gates, Model, Pricing, Turn};
+use super::{Gates, Model, Pricing, Relaxed, Turn};
 use crate::lanes::Ticks;
 use crate::map::{Heading, Offset};
 use crate::support::{Meter, Result};
@@ -23,6 +23,8 @@ pub(crate) struct Transition {
     pub offset: Offset,
     pub origin: Offset,
     pub to: usize,
+    /// Whether it is a step that its own state may take again, with no turn.
+    pub repeats: bool,
     /// The states that may take it, cheapest first: those with planes, and the loose ones.
     pub from: Vec<Edge>,
     pub from_loose: Vec<Edge>,
@@ -35,7 +37,7 @@ pub(crate) struct Variant {
     /// See [`Automaton::new`] and [`Automaton::relaxed`].
     pub by_axis: bool,
     pub gated: bool,
-    pub relaxed: bool,
+    pub relaxed: Option<Relaxed>,
 }
 
 pub(crate) struct Table {
@@ -72,8 +74,8 @@ impl Table {
         meter: &mut Meter<'_>,
     ) -> Result<Table> {
         let Automaton { phases, poses, edges } = match relaxed {
-            true => Automaton::relaxed(model, pricing, by_axis),
-            false => Automaton::new(model, pricing, by_axis, gated, meter)?,
+            Some(relaxed) => Automaton::relaxed(model, pricing, relaxed),
+            None => Automaton::new(model, pricing, by_axis, gated, meter)?,
         };
         let (sources, targets) = (phases.len(), phases.len() + poses.len());
         // What may come next at each phase and each source. Going backward, the goals are the sources.
@@ -99,7 +101,15 @@ impl Table {
             let (rows, cols) = model.motions[motion].offset;
             let (offset, origin) =
                 if backward { ((-rows, -cols), (-rows, -cols)) } else { ((rows, cols), (0, 0)) };
-            Transition { motion, offset, origin, to, from: Vec::new(), from_loose: Vec::new() }
+            Transition {
+                motion,
+                offset,
+                origin,
+                to,
+                repeats: false,
+                from: Vec::new(),
+                from_loose: Vec::new(),
+            }
         };
         let planes = vertices.len();
         vertices.extend(sources..targets);
@@ -112,7 +122,7 @@ impl Table {
             }
         }
         let facing = |&vertex: &usize| match phases.get(vertex) {
-            _ if relaxed => None,
+            _ if relaxed.is_some() => None,
             Some(phase) => Some(model.motions[phase.motion].last().front()),
             None => poses[(vertex - sources) % poses.len()],
         };
@@ -165,6 +175,8 @@ impl Table {
         }
         for (index, transition) in table.transitions.iter_mut().enumerate() {
             transition.from.sort_unstable();
+            transition.repeats = !model.motions[transition.motion].is_bend()
+                && transition.from.contains(&Edge { turn: Turn::NONE, index: transition.to });
             table.into[transition.to].push(index);
         }
         Ok(table)
@@ -173,7 +185,7 @@ impl Table {
     /// About the most memory that a table takes, with all that a search derives from it.
     pub fn bytes(model: &Model, variant: Variant) -> usize {
         let steps = model.steps().len();
-        if variant.relaxed {
+        if variant.relaxed.is_some() {
             return 400 * steps * steps;
         }
         let phases = steps * model.counted_run() * (1 + usize::from(model.first_run_differs()));

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use super::journey::Journey;
 use crate::lanes::{Lane, Ticks};
 use crate::map::{Cell, Pose};
-use crate::model::{Floor, Ranking};
+use crate::model::{Floor, Ranking, Relaxed};
 use crate::router::Router;
 use crate::router::pool::{Loan, widening};
 use crate::rules::Minimize;
 use crate::search::{
-    Algorithm, Attempt, Bearings, Guide, Landmarks, Plan, Reach, Search, Survey, Task,
+    Algorithm, Attempt, Bearings, Guide, Landmarks, Plan, Reach, Search, Steering, Survey, Task,
 };
 use crate::shortcuts::is_cluttered;
 use crate::support::{Error, Meter, Result};
@@ -96,8 +96,8 @@ impl Router {
     pub(super) fn repays_landmarks(&self, effort: u64, count: usize) -> bool {
         let (shape, open) = (self.model.shape(), self.model.open());
         let tiles = shape.whole().tiles(shape).filter(|&corner| open.block(corner) != 0).count();
-        // A flood visits a tile about twice, and its costs are then stored.
-        let flood = tiles * (8 * self.model.steps().len() + 40);
+        // A flood visits a tile little more than once, and its costs are then stored.
+        let flood = tiles * (4 * self.model.steps().len() + 24);
         effort.saturating_mul(count as u64) / 2 > (flood * (Landmarks::COUNT + 1)) as u64
     }
 
@@ -124,6 +124,7 @@ impl Router {
             search.steer(
                 task,
                 Guide::Landmarks(Bearings::new(table, ends, plan.backward, self.lease())?),
+                Steering::Order,
             )?;
         }
         Ok(search)
@@ -138,7 +139,7 @@ impl Router {
         };
         let may = takes_guide(plan, task) && task.overlay.is_none();
         #[cfg(test)]
-        if self.pool.surveys_all {
+        if self.pool.patience.is_some() {
             return may.then_some(1);
         }
         (may && is_heavy).then_some(BEFORE_SURVEY * (task.via.len() as u64 + 1))
@@ -146,8 +147,13 @@ impl Router {
 
     /// The relaxed costs to the end of each leg. There are none if a search from its start would be far quicker.
     fn survey(&self, journey: &Journey<'_>, meter: &mut Meter<'_>) -> Result<Option<Survey>> {
-        let (mut survey, plan) =
-            (Survey::new(self.lease()), Plan { backward: true, ..self.relaxed_plan(false) });
+        let plan = Plan {
+            backward: true,
+            relaxed: Some(Relaxed::FreeTurns),
+            ranking: Ranking { coarse: true, ..Ranking::default() },
+            ..Plan::default()
+        };
+        let mut survey = Survey::new(self.lease());
         for leg in 0..=journey.via.len() {
             let mut lease = self.lease();
             let mut stage = |at| lease.collect(journey.stage(at).map(Pose::from));
@@ -188,6 +194,29 @@ impl Router {
         survey.add(&mut search, task, meter).map(|()| true)
     }
 
+    /// Searches on in the order of a survey while that is nearly exact. Otherwise it dives for a good route, and
+    /// begins again with the survey only to rule out what is dearer.
+    fn follow_survey<T: Lane>(
+        &self,
+        search: &mut Search<T>,
+        task: &Task<'_>,
+        survey: Survey,
+        meter: &mut Meter<'_>,
+    ) -> Attempt<()> {
+        let patience = (FIRST_LOOK.0, survey.least + survey.least / 200);
+        #[cfg(test)]
+        let patience = self.pool.patience.map_or(patience, |visits| (visits, 0));
+        let ((mut visits, near), dive) = (patience, 2 * FIRST_LOOK.0 + survey.tiles() as u64 / 4);
+        search.steer(task, Guide::Survey(survey), Steering::Order)?;
+        while !search.advance(task, visits, meter)? {
+            if search.front() > near {
+                return search.dive_and_prune(task, dive, meter);
+            }
+            visits += visits / 2;
+        }
+        Ok(())
+    }
+
     /// The plan for the best route of a task.
     pub(super) fn route_plan(&self, task: &Task<'_>) -> Plan {
         let (model, mut minimize) = (&self.model, self.rules().minimize);
@@ -223,7 +252,8 @@ impl Router {
     }
 
     /// Searches until the best route of a journey is known, and fails if there is none. `reversed` is room for
-    /// the waypoints. The search from the goals may be the one that finds it, if `either_way`.
+    /// the waypoints. The search from the goals may be the one that finds it, if `either_way`: that is for
+    /// a question that reads one route and no other cost.
     pub(super) fn search_best<'a, T: Lane>(
         &'a self,
         (journey, plan, task): (&Journey<'_>, Plan, Task<'a>),
@@ -234,11 +264,11 @@ impl Router {
         let landmarks = journey.landmarks.as_ref();
         let mut found =
             Searched { search: self.begin_steered::<T>((plan, &task), landmarks, meter)?, task };
-        if let Some(visits) = self.visits_before_survey(&found.search, &task)
+        if let Some(visits) = self.visits_before_survey(&found.search, &task).filter(|_| either_way)
             && !found.search.advance(&task, visits, meter)?
             && let Some(survey) = self.survey(journey, meter)?
         {
-            found.search.steer(&task, Guide::Survey(survey))?;
+            self.follow_survey(&mut found.search, &task, survey, meter)?;
         }
         if !found.search.advance(&task, FIRST_LOOK.0, meter)? {
             reversed.extend(task.via.iter().rev());

@@ -19,13 +19,13 @@ pub(crate) struct Pool {
     idle: Mutex<Vec<Box<dyn Idle>>>,
     /// The programs of all searches, idle or not, for other threads to share.
     programs: Mutex<Vec<Weak<dyn Any + Send + Sync>>>,
-    /// The narrowest lanes still worth a try, as 0 to 2: for plain costs, for ranked ones and for guides.
-    pub narrowest: [AtomicU8; 3],
+    /// The narrowest lanes still worth a try, as 0 to 2: for plain costs, for ranked ones, for landmarks and for surveys.
+    pub narrowest: [AtomicU8; 4],
     /// The landmarks that a batch has made for itself. They only save the next one making them again.
     spare_landmarks: Mutex<Option<Arc<Prepared>>>,
-    /// Has every search that may be surveyed be so, however small.
+    /// Has every search that may be surveyed be so, however small, and lose patience with that order after so many visits.
     #[cfg(test)]
-    pub surveys_all: bool,
+    pub patience: Option<u64>,
 }
 
 /// The memory of an engine, which can wait for the next question.
@@ -89,7 +89,7 @@ impl Pool {
             narrowest,
             spare_landmarks,
             #[cfg(test)]
-            surveys_all: false,
+            patience: None,
         }
     }
 
@@ -213,7 +213,8 @@ impl Pool {
         mut plan: Plan,
         mut attempt: impl FnMut(Plan, u8) -> Attempt<R>,
     ) -> Result<R> {
-        let kind = if plan.relaxed { 2 } else { usize::from(plan.ranking != Ranking::default()) };
+        let kind = 2 * usize::from(plan.relaxed.is_some())
+            + usize::from(plan.ranking != Ranking::default());
         let narrowest = &self.narrowest[kind];
         // What only labels or tolls outgrow says nothing of the next question.
         let is_typical =

@@ -7,6 +7,7 @@ use super::pool::widening;
 use crate::lanes::{Lane, Ticks};
 use crate::map::bits::ones;
 use crate::map::{Cell, Pose};
+use crate::model::Relaxed;
 use crate::search::{Attempt, CAP, Landmarks, Place, Plan, Task, unit_for};
 use crate::support::watch::Watch;
 use crate::support::{Error, Lease, Meter, Result};
@@ -105,7 +106,7 @@ impl Router {
             };
             sources.clear();
             sources.extend(regions.iter().filter_map(remotest));
-            let plan = Plan { backward: table.is_backward(number), ..self.relaxed_plan(true) };
+            let plan = Plan { backward: table.is_backward(number), ..self.flood_plan() };
             let (task, meter) = (Task::flood(&self.model, &sources), &mut Meter::new(&report));
             widening!(self.pool, plan, T => self.pool.search::<T>(plan, &task, meter).and_then(|search| {
                 Ok(table.add((&self.model, number), &search, &mut lease, meter)?)
@@ -120,15 +121,18 @@ impl Router {
         report(0).map(|()| Prepared { table, lease })
     }
 
-    /// The plan for a search of the relaxed model, which tells the axes apart if that is wanted and worth it.
-    pub(crate) fn relaxed_plan(&self, by_axis: bool) -> Plan {
-        let by_axis = by_axis && self.model.axis_price(&self.model.pricing) > 0;
-        Plan { relaxed: true, by_axis, ..Plan::default() }
+    /// The plan for a flood, which tells the axes apart where that has a price.
+    fn flood_plan(&self) -> Plan {
+        let by_axis = self.model.axis_price(&self.model.pricing) > 0;
+        Plan {
+            relaxed: Some(if by_axis { Relaxed::ByAxis } else { Relaxed::FreeTurns }),
+            ..Plan::default()
+        }
     }
 
     /// The posts of each large part of the map that routes can join.
     fn find_regions(&self, lease: &mut Lease, meter: &mut Meter<'_>) -> Result<Vec<Vec<Post>>> {
-        let (shape, plan) = (self.model.shape(), self.relaxed_plan(true));
+        let (shape, plan) = (self.model.shape(), self.flood_plan());
         let (rows, cols) = shape.tiles();
         let (mut regions, mut posted) = (Vec::new(), lease.zeroed::<bool>(rows * cols)?);
         let tile = |cell: Cell| cell.row / 8 * cols + cell.col / 8;

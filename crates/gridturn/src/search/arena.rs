@@ -9,7 +9,7 @@ use std::ops::Range;
 use memmap2::MmapMut;
 
 use crate::lanes::{Lane, Plane};
-use crate::support::{Lease, Result, memory};
+use crate::support::{Lease, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// A block is under twice this. Only the part in use takes memory, or counts against the budget.
@@ -19,15 +19,16 @@ const BLOCK: usize = 8 * HUGE_PAGE;
 pub(super) struct Arena<T> {
     blocks: Vec<Block>,
     planes: usize,
-    /// A block holds two to this power of items.
+    /// A block holds two to this power of items, or fewer if there can be no more.
     shift: u32,
+    most: usize,
     len: usize,
     lanes: PhantomData<T>,
 }
 
 struct Block {
     memory: Memory,
-    /// The aligned part of it that holds the items.
+    /// The aligned part of it that holds items so far.
     span: Range<usize>,
 }
 
@@ -41,18 +42,33 @@ impl<T: Lane> Arena<T> {
     pub fn new(planes: usize, expected: usize) -> Self {
         let shift =
             expected.min(BLOCK / size_of::<Plane<T>>() / planes).next_power_of_two().ilog2();
-        Arena { blocks: Vec::new(), planes, shift, len: 0, lanes: PhantomData }
+        Arena { blocks: Vec::new(), planes, shift, most: 1 << shift, len: 0, lanes: PhantomData }
+    }
+
+    /// One that never has more than `most` items, and keeps them together for [`Arena::all`].
+    pub fn undivided(planes: usize, most: usize) -> Self {
+        Arena { shift: most.next_power_of_two().ilog2(), most, ..Arena::new(planes, 1) }
+    }
+
+    /// The planes of every item of an undivided arena that has any.
+    #[inline(always)]
+    pub fn all(&self) -> &[Plane<T>] {
+        self.blocks[0].planes()
     }
 
     /// Adds an item, whose costs are all zero, and gives its place.
     pub fn push(&mut self, lease: &mut Lease) -> Result<usize> {
         lease.take::<Plane<T>>(self.planes)?;
-        if self.len >> self.shift == self.blocks.len() {
-            let block = Block::new(
-                (self.planes << self.shift) * size_of::<Plane<T>>(),
-                self.blocks.is_empty(),
-            );
+        let (at, bytes) = (self.len >> self.shift, self.planes * size_of::<Plane<T>>());
+        if at == self.blocks.len() {
+            let block = bytes.checked_mul(self.most).and_then(|bytes| Block::new(bytes, at == 0));
             self.blocks.push(block.ok_or_else(|| lease.refusal())?);
+        }
+        let block = &mut self.blocks[at];
+        block.span.end += bytes;
+        // To clear a whole block beforehand would take a third of a short search.
+        if let Memory::Heap(heap) = &mut block.memory {
+            heap.resize(block.span.end, 0);
         }
         self.len += 1;
         Ok(self.len - 1)
@@ -97,11 +113,12 @@ impl Block {
             // A short search must not pay for clearing a huge page.
             let small = if is_first { HUGE_PAGE } else { 0 };
             prefer_huge_pages(&map, start + small, bytes - small);
-            return Some(Block { memory: Memory::Mapped(map), span: start..start + bytes });
+            return Some(Block { memory: Memory::Mapped(map), span: start..start });
         }
-        let heap: Vec<u8> = memory::zeroed(bytes + 64).ok()?;
+        let mut heap = Vec::<u8>::new();
+        heap.try_reserve_exact(bytes.checked_add(64)?).ok()?;
         let start = heap.as_ptr().align_offset(64);
-        Some(Block { memory: Memory::Heap(heap), span: start..start + bytes })
+        Some(Block { memory: Memory::Heap(heap), span: start..start })
     }
 
     #[inline(always)]

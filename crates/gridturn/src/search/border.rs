@@ -159,9 +159,14 @@ impl<T: Lane> Search<T> {
             tile.pending |= outlet.readers;
             let mut keys = costs;
             if let Some(aim) = aim {
-                let (side, guide) = ((place, at, down), goals.guide.as_ref());
-                keys = keys
-                    + program.rest(simd, (aim, guide), side, outlet.cells.state, &outlet.turning);
+                let (side, guide) = ((place, at, down), goals.guidance());
+                keys = program.keys(
+                    simd,
+                    (aim, guide),
+                    (side, outlet.cells.state),
+                    &outlet.turning,
+                    costs,
+                );
             }
             let key = costs.if_below(known, keys, T::Row::all(simd, T::MAX)).least();
             tile.lead = if key < tile.key { outlet.lead } else { tile.lead };

@@ -23,6 +23,8 @@ pub(crate) struct Aim<T> {
     cap: T,
     /// A bound on the cost of all later legs.
     pub beyond: T,
+    /// The same by what a guide knows.
+    pub guided_beyond: T,
 }
 
 impl<T: Lane> Aim<T> {
@@ -147,7 +149,7 @@ impl<T: Lane> Estimate<T> {
         for (index, turning) in turning
             .iter_mut()
             .enumerate()
-            .filter(|_| !relaxed && table.across.is_empty() && !model.rules.rounds_bends())
+            .filter(|_| relaxed.is_none() && table.across.is_empty() && !model.rules.rounds_bends())
         {
             let (heading, state) = (heading_of(index), table.transitions[index].to);
             if heading.rise() != 0 {
@@ -207,7 +209,12 @@ impl<T: Lane> Estimate<T> {
         let join = |a: [(i32, i32); 3], b: [(i32, i32); 3]| {
             [0, 1, 2].map(|i| (a[i].0.min(b[i].0), a[i].1.max(b[i].1)))
         };
-        let mut aim = Aim { spans: cells.map(point).reduce(join)?, cap: T::INF, beyond: 0.into() };
+        let mut aim = Aim {
+            spans: cells.map(point).reduce(join)?,
+            cap: T::INF,
+            beyond: 0.into(),
+            guided_beyond: beyond,
+        };
         let mut cap = T::INF;
         for (from, to, cost) in pricer.model.grid.links.iter() {
             let (near, far) = if pricer.table.backward { (to, from) } else { (from, to) };

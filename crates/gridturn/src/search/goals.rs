@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::estimate::Aim;
 use super::waypoints::Leg;
-use super::{Algorithm, Graph, Guide, Node, Place, Program, Reach, Task};
+use super::{Algorithm, Graph, Guide, Node, Place, Program, Reach, Steering, Task};
 use crate::lanes::{Lane, Level};
 use crate::support::{Lease, Result};
 
@@ -27,6 +27,7 @@ pub(crate) struct Goals<T> {
     /// What each leg is steered toward; empty for a search that spreads evenly.
     pub(super) aims: Vec<Aim<T>>,
     pub guide: Option<Guide>,
+    pub(super) steering: Steering<T>,
     /// Each leg that ends at a waypoint.
     pub(super) legs: Vec<Leg<T>>,
     /// The places of the task's targets, in order of their tiles.
@@ -45,6 +46,7 @@ impl<T: Lane> Goals<T> {
             limit: T::MAX,
             aims,
             guide: None,
+            steering: Steering::Order,
             legs,
             targets,
             lease,
@@ -87,18 +89,29 @@ impl<T: Lane> Goals<T> {
     /// Takes on a guide, which may raise the bounds on the later legs too.
     pub(super) fn steer(
         &mut self,
-        program: &Program<T>,
+        (program, level): (&Program<T>, Level),
         task: &Task<'_>,
-        (level, guide): (Level, Guide),
+        guide: Guide,
+        steering: Steering<T>,
     ) {
         for (leg, &waypoint) in task.via.iter().enumerate().rev() {
-            let next = self.aims[leg + 1];
-            let guided =
-                guide.at::<T>(level, (leg + 1, waypoint), program.pricing.lift()).plus(next.beyond);
-            self.aims[leg].beyond = guided.max(program.estimate.distance(&next, waypoint));
-            self.legs[leg].allow_for_guide(program, task);
+            let (next, aim) = (self.aims[leg + 1], &mut self.aims[leg]);
+            let guided = guide
+                .at::<T>(level, (leg + 1, waypoint), program.pricing.lift())
+                .plus(next.guided_beyond);
+            aim.guided_beyond = guided.max(program.estimate.distance(&next, waypoint));
+            if !matches!(steering, Steering::Prune(_)) {
+                aim.beyond = aim.guided_beyond;
+                self.legs[leg].allow_for_guide(program, task);
+            }
         }
-        self.guide = Some(guide);
+        (self.guide, self.steering) = (Some(guide), steering);
+    }
+
+    /// The guide, if there is one, and how it is used.
+    #[inline(always)]
+    pub(super) fn guidance(&self) -> Option<(&Guide, Steering<T>)> {
+        self.guide.as_ref().map(|guide| (guide, self.steering))
     }
 
     #[inline]

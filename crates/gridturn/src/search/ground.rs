@@ -132,7 +132,7 @@ impl<T: Lane> Ground<T> {
             origin: if backward { (-motion.offset.0, -motion.offset.1) } else { (0, 0) },
             sideways: is_sideways(travel(motion, backward)),
         };
-        let motions = if program.plan.relaxed { model.steps() } else { &model.motions };
+        let motions = if program.plan.relaxed.is_some() { model.steps() } else { &model.motions };
         let courses: Vec<Course> = motions.iter().map(course).collect();
         let most = WINDOW.0.min(1 << (WINDOW.1 / size_of::<Plane<T>>() / courses.len()).ilog2());
         let window_cols = tile_cols.next_power_of_two().min(1 << most.ilog2().div_ceil(2));
@@ -152,7 +152,7 @@ impl<T: Lane> Ground<T> {
         }
         Ok(Ground {
             steps: model.steps().len(),
-            gates: if program.plan.relaxed { 0 } else { model.gates() },
+            gates: if program.plan.relaxed.is_some() { 0 } else { model.gates() },
             directory: lease.zeroed(tile_rows * tile_cols)?,
             records: Vec::new(),
             window: vec![Priced::default(); kept],
@@ -204,6 +204,19 @@ impl<T: Lane> Ground<T> {
         let mask = u64::from_le_bytes(record[HEADER + 2 * self.gates + motion]);
         (record[0] != [0; 8])
             .then(|| if self.courses[motion].sideways { transposed(mask) } else { mask })
+    }
+
+    /// The same for any tile.
+    #[inline(always)]
+    pub fn legal(&self, model: &Model, place: Place, motion: usize) -> u64 {
+        self.known_legal(place, motion)
+            .unwrap_or_else(|| self.find_legal(model, place.corner(), motion))
+    }
+
+    #[cold]
+    fn find_legal(&self, model: &Model, corner: Cell, motion: usize) -> u64 {
+        let near = model.open().surroundings(corner);
+        model.legal_in(motion, Tile::new(model, corner, &near).shifted(self.courses[motion].origin))
     }
 
     /// Has a tile's step costs brought into the cache, or the weights that they will be made from.

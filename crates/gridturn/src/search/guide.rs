@@ -1,11 +1,11 @@
-//! Bounds that know the map. They come from searches of a *relaxed* model, in which a route may take any legal step
-//! after any other, so that no route under the full rules costs less.
+//! Bounds that know the map. They come from searches of a *relaxed* model, in which no route costs more.
 //!
 //! Landmarks are such searches made beforehand (`landmarks.rs`), and a survey is one from the question's own goals.
 
 use std::sync::Arc;
 
-use fearless_simd::Simd;
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::estimate::{Aim, Turning};
@@ -32,6 +32,17 @@ pub(crate) enum Guide {
     Survey(Survey),
 }
 
+/// How a search uses its guide.
+#[derive(Clone, Copy)]
+pub(crate) enum Steering<T> {
+    /// The guide orders the tiles. That visits the fewest, but each many times if the bound falls well short.
+    Order,
+    /// It is overrated by an eighth, which soon finds a good route and proves nothing.
+    Dive,
+    /// The tiles keep their usual order, and it only rules out what would cost more than a known route.
+    Prune(T),
+}
+
 /// Eight cells of a tile: the column at a place in it if the flag is set, or else the row.
 pub(super) type Side = (Place, usize, bool);
 
@@ -45,12 +56,15 @@ impl Guide {
 
     /// The bounds for routes that move along an axis, if that is known, with the bits that they lack.
     #[inline(never)]
-    fn units<S: Simd>(&self, simd: S, side: Side, axis: Option<usize>) -> ([i32; 8], u32) {
+    fn units<S: Simd>(&self, simd: S, side: Side, axis: Option<usize>) -> (i32x8<S>, u32) {
         simd.vectorize(
             #[inline(always)]
             || match self {
                 Guide::Landmarks(bearings) => bearings.along(simd, side, axis),
-                Guide::Survey(survey) => survey.along(side),
+                Guide::Survey(survey) => {
+                    let (units, unit) = survey.along(side);
+                    (i32x8::load_array(simd, units), unit)
+                }
             },
         )
     }
@@ -69,8 +83,8 @@ impl Guide {
         let shift = (unit + lift).min(T::BITS - 2);
         let most = ((T::INF >> 1) >> shift).ticks().min(CAP as Ticks) as i32;
         let mut costs = [T::INF; 8];
-        for (cost, units) in costs.iter_mut().zip(units) {
-            *cost = T::from(units.min(most)) << shift;
+        for (cost, units) in costs.iter_mut().zip(units.min(i32x8::splat(simd, most)).to_array()) {
+            *cost = T::from(units) << shift;
         }
         T::Row::load(simd, &costs)
     }
@@ -83,20 +97,33 @@ impl Guide {
 }
 
 impl<T: Lane> Program<T> {
-    /// The best bound on the rest of a route that has come to a side of a tile in a state.
+    /// The keys of routes that have come to a side of a tile in a state, at some costs.
     #[inline(always)]
-    pub(super) fn rest<S: Simd>(
+    pub(super) fn keys<S: Simd>(
         &self,
         simd: S,
-        (aim, guide): (&Aim<T>, Option<&Guide>),
-        side: Side,
-        state: usize,
+        (aim, guide): (&Aim<T>, Option<(&Guide, Steering<T>)>),
+        (side, state): (Side, usize),
         turning: &Turning<T>,
+        costs: T::Row<S>,
     ) -> T::Row<S> {
-        let bound = self.estimate.along_line(simd, aim, side, turning);
-        let Some(guide) = guide else { return bound };
-        let guided = guide.along::<S, T>(simd, side, Some(self.axes[state]), self.pricing.lift());
-        bound.greater((guided + T::Row::all(simd, aim.beyond)).lesser(T::Row::all(simd, T::INF)))
+        let plain = self.estimate.along_line(simd, aim, side, turning);
+        let Some((guide, steering)) = guide else { return costs + plain };
+        let mut bounds =
+            guide.along::<S, T>(simd, side, Some(self.axes[state]), self.pricing.lift());
+        if let Steering::Dive = steering {
+            bounds = T::Row::load(simd, &bounds.lanes().map(|bound| bound + (bound >> 3)));
+        }
+        let guided =
+            (bounds + T::Row::all(simd, aim.guided_beyond)).lesser(T::Row::all(simd, T::INF));
+        match steering {
+            Steering::Prune(most) => T::Row::all(simd, most).if_below(
+                costs + guided,
+                T::Row::all(simd, T::MAX),
+                costs + plain,
+            ),
+            _ => costs + plain.greater(guided),
+        }
     }
 }
 
@@ -116,6 +143,8 @@ pub(super) fn axes(model: &Model, table: &Table) -> Vec<usize> {
 
 /// The relaxed costs to the end of each leg, as far as they were searched.
 pub(crate) struct Survey {
+    /// No route costs fewer ticks.
+    pub least: Ticks,
     legs: Vec<Surveyed>,
     numbers: FxHashMap<Place, u32>,
     planes: Vec<Plane<i32>>,
@@ -130,7 +159,17 @@ struct Surveyed {
 
 impl Survey {
     pub fn new(lease: Lease) -> Survey {
-        Survey { legs: Vec::new(), numbers: FxHashMap::default(), planes: Vec::new(), lease }
+        Survey {
+            least: 0,
+            legs: Vec::new(),
+            numbers: FxHashMap::default(),
+            planes: Vec::new(),
+            lease,
+        }
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.planes.len()
     }
 
     /// Adds the next leg, from a relaxed search that has found its best route backward.
@@ -144,7 +183,9 @@ impl Survey {
     ) -> Attempt<()> {
         let program = Arc::clone(&search.program);
         let best = search.goals.best.map_or(0, |best| best.cost.ticks());
-        let margin = best / 4 + program.estimate.least_step.saturating_mul(24).min(Ticks::MAX >> 8);
+        // Over weights the distance is so weak that a search has gone far enough round its end already.
+        let share = if program.pricing.is_uniform { best / 4 } else { best / 64 };
+        let margin = share + program.estimate.least_step.saturating_mul(24).min(Ticks::MAX >> 8);
         let task = &Task { reach: Reach::Within(margin), ..*task };
         search.requeue(task)?;
         let visits = 32 + search.store.places().len() as u64 / 2;
@@ -152,15 +193,16 @@ impl Survey {
 
         // A cell's cost is final if, with the estimate, it is below every key that still waits.
         let (most, aim) = (2 * (best + margin), search.goals.aims[0]);
-        let waiting = search.store.tiles[1..=search.store.places().len()].iter();
-        let front = waiting.map(|tile| tile.key).fold(T::INF, T::min).ticks().min(most);
+        let (front, dropped) = (search.front().min(most), program.pricing.dropped());
+        self.least = self.least.saturating_add(best << dropped);
         let (unit, leg) = (unit_for(most), self.legs.len() as u32);
         let floor = move |place: Place| {
             let estimate = |bit| program.estimate.distance(&aim, place.cell(bit)).ticks();
             (front.saturating_sub([0, 7, 56, 63].map(estimate).into_iter().fold(0, Ticks::max))
                 >> unit) as i32
         };
-        let (Survey { legs, numbers, planes, lease }, more) = (self, search.store.places().len());
+        let (Survey { legs, numbers, planes, lease, .. }, more) =
+            (self, search.store.places().len());
         lease.make_room(planes, more)?;
         lease.reserve::<[(Place, u32); 2]>(more, |more| numbers.try_reserve(more))?;
         search.read_relaxed(task.model, (1, unit), meter, &mut |place, costs| {
@@ -170,7 +212,7 @@ impl Survey {
             Ok(())
         })?;
         lease.take::<[Ticks; 8]>(1)?;
-        Ok(lease.push(legs, Surveyed { unit, floor: Box::new(floor) })?)
+        Ok(lease.push(legs, Surveyed { unit: unit + dropped, floor: Box::new(floor) })?)
     }
 
     #[inline(always)]
@@ -189,6 +231,33 @@ impl Survey {
 pub(crate) type Reader<'a> = &'a mut dyn FnMut(Place, &[Plane<i32>]) -> Result<()>;
 
 impl<T: Lane> Search<T> {
+    /// Dives for so many visits under the guide that the search has. Then it begins again, and prunes by the route if it found one.
+    pub fn dive_and_prune(
+        &mut self,
+        task: &Task<'_>,
+        visits: u64,
+        meter: &mut Meter<'_>,
+    ) -> Attempt<()> {
+        self.begin_again(task, Steering::Dive, meter)?;
+        self.sweep(task, visits, meter)?;
+        self.begin_again(
+            task,
+            self.goals.best.map_or(Steering::Order, |best| Steering::Prune(best.cost)),
+            meter,
+        )
+    }
+
+    fn begin_again(
+        &mut self,
+        task: &Task<'_>,
+        steering: Steering<T>,
+        meter: &mut Meter<'_>,
+    ) -> Attempt<()> {
+        let guide = self.goals.guide.take();
+        self.begin(task, meter)?;
+        guide.map_or(Ok(()), |guide| Ok(self.steer(task, guide, steering)?))
+    }
+
     /// Gives `take` each tile of a relaxed search with its costs, without their lowest `unit` bits and at most [`CAP`].
     ///
     /// For more than one of `axes` there is a plane for each, with the costs of being there along it. That of the rows is transposed.

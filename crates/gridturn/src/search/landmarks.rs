@@ -13,7 +13,7 @@ use prefetch_index::prefetch_index;
 use super::arena::Arena;
 use super::guide::{CAP, Side, unit_for};
 use super::{Place, Search};
-use crate::lanes::{Lane, Plane, Ticks};
+use crate::lanes::{Lane, Plane, Row, Ticks};
 use crate::map::Cell;
 use crate::model::Model;
 use crate::support::{Lease, Meter, Result};
@@ -50,7 +50,7 @@ impl Landmarks {
             if is_narrow && turn > 0 { 2 + usize::from(model.rules.changes_layers()) } else { 1 };
         let slack =
             if is_narrow { 0 } else { turn.div_ceil(1 << unit).saturating_add((unit > 0).into()) };
-        let mut items = Arena::new(axes * if is_narrow { 8 } else { 16 }, 1 + rows * cols);
+        let mut items = Arena::undivided(axes * if is_narrow { 8 } else { 16 }, 1 + rows * cols);
         items.push(lease)?;
         Ok(Landmarks {
             is_symmetric: model.is_symmetric(),
@@ -137,11 +137,17 @@ impl Landmarks {
         Ok(self)
     }
 
-    /// The words of a tile for an axis, eight at a time, cell after cell.
+    /// Every cell's words, eight at a time, tile after tile.
     #[inline(always)]
-    fn words(&self, tile: usize, axis: usize) -> &[[i32; 8]] {
+    fn words(&self) -> &[[i32; 8]] {
+        bytemuck::cast_slice(self.items.all())
+    }
+
+    /// Where among them those of a tile begin for an axis.
+    #[inline(always)]
+    fn first(&self, tile: usize, axis: usize) -> usize {
         let item = self.directory.get(tile).map_or(0, |&item| item as usize);
-        bytemuck::cast_slice(&self.items.get(item)[8 * axis..])
+        (item * self.axes + axis) << if self.is_narrow { 6 } else { 7 }
     }
 
     /// Where a side's cells begin among those of its tile, and how far apart they are.
@@ -152,8 +158,8 @@ impl Landmarks {
 
     fn values(&self, cell: Cell, axis: usize) -> [i32; 16] {
         let side = (Place::of(0, cell), cell.row % 8, false);
-        let ((first, stride), words) =
-            (Landmarks::cells(side, axis), self.words(self.tile(side.0), axis));
+        let (first, stride) = Landmarks::cells(side, axis);
+        let words = &self.words()[self.first(self.tile(side.0), axis)..];
         let at = first + cell.col % 8 * stride;
         match self.is_narrow {
             true => bytemuck::cast::<_, [i16; 16]>(words[at]).map(i32::from),
@@ -164,20 +170,25 @@ impl Landmarks {
     /// Has the values brought into the cache that steps out of a tile will ask for.
     #[inline(always)]
     fn prefetch(&self, place: Place) {
-        let (home, size) = (self.tile(place), 2 - usize::from(self.is_narrow));
-        for (hop, at, down) in [
-            (1, 0, true),
-            (-1, 7, true),
-            (self.tile_cols as isize, 0, false),
-            (-(self.tile_cols as isize), 7, false),
-        ] {
-            let axis = usize::from(down && self.axes > 1);
-            let (words, (first, stride)) = (
-                self.words(home.wrapping_add_signed(hop), axis),
-                Landmarks::cells((place, at, down), axis),
-            );
-            for cell in (0..8).step_by(if stride * size == 1 { 2 } else { 1 }) {
-                prefetch_index(words, (first + cell * stride) * size);
+        let (words, home, cols) = (self.words(), self.tile(place), self.tile_cols);
+        let sideways = usize::from(self.axes > 1);
+        let [east, west] = [home + 1, home.wrapping_sub(1)].map(|tile| self.first(tile, sideways));
+        let [south, north] = [home + cols, home.wrapping_sub(cols)].map(|tile| self.first(tile, 0));
+        // A line of the cache holds two narrow cells or one wide.
+        let fetch = |first: usize, stride: usize, count: usize| {
+            (0..count).for_each(|at| prefetch_index(words, first + at * stride))
+        };
+        match (self.is_narrow, sideways) {
+            (true, 1) => [east, west + 56, south, north + 56]
+                .into_iter()
+                .for_each(|first| fetch(first, 2, 4)),
+            (true, _) => {
+                [east, west + 7].into_iter().for_each(|first| fetch(first, 8, 8));
+                [south, north + 56].into_iter().for_each(|first| fetch(first, 2, 4));
+            }
+            (false, _) => {
+                [east, west + 14].into_iter().for_each(|first| fetch(first, 16, 8));
+                [south, north + 112].into_iter().for_each(|first| fetch(first, 2, 8));
             }
         }
     }
@@ -227,30 +238,46 @@ impl Bearings {
         Ok(Bearings { table: Arc::clone(table), ends, _lease: lease })
     }
 
-    /// The bound at the cell with this place among some words.
+    /// For the cell with this place among some words, differences of which the greatest is a bound.
+    /// If they are `NARROW`, each lane holds two.
     #[inline(always)]
-    fn bound<S: Simd>(
-        &self,
+    fn differences<S: Simd, const NARROW: bool>(
         simd: S,
         [least, most]: &[Values; 2],
         words: &[[i32; 8]],
         at: usize,
-    ) -> i32 {
+    ) -> i32x8<S> {
         let load = |words| i32x8::load_array_ref(simd, words);
-        if self.table.is_narrow {
-            let values: i16x16<S> = load(&words[at]).bitcast();
-            let (below, above) = (
-                load(&least[0]).bitcast::<i16x16<S>>() - values,
-                values - load(&most[0]).bitcast::<i16x16<S>>(),
-            );
-            return below.max(above).reduce_max().max(0).into();
+        if NARROW {
+            let [values, least, most]: [i16x16<S>; 3] =
+                [load(&words[at]).bitcast(), load(&least[0]).bitcast(), load(&most[0]).bitcast()];
+            return (least - values).max(values - most).bitcast();
         }
         let (low, high) = (load(&words[2 * at]), load(&words[2 * at + 1]));
-        let (below, above) = (
-            (load(&least[0]) - low).max(load(&least[1]) - high),
-            (low - load(&most[0])).max(high - load(&most[1])),
-        );
-        below.max(above).reduce_max().max(0)
+        let below = (load(&least[0]) - low).max(load(&least[1]) - high);
+        below.max((low - load(&most[0])).max(high - load(&most[1])))
+    }
+
+    /// The bounds along a side for one axis.
+    #[inline(always)]
+    fn line<S: Simd, const NARROW: bool>(&self, simd: S, side: Side, axis: usize) -> i32x8<S> {
+        let (table, ends, zero) =
+            (&*self.table, &self.ends[side.0.leg as usize], i32x8::splat(simd, 0));
+        let words = &table.words()[table.first(table.tile(side.0), axis)..]
+            [..if NARROW { 64 } else { 128 }];
+        let ((first, stride), mut cells) = (Landmarks::cells(side, axis), [zero; 8]);
+        for (at, cell) in cells.iter_mut().enumerate() {
+            *cell =
+                Bearings::differences::<S, NARROW>(simd, ends, words, (first + at * stride) % 64);
+        }
+        let mut most = zero;
+        for landmarks in Row::<S, i32>::transposed(cells) {
+            most = match NARROW {
+                true => most.bitcast::<i16x16<S>>().max(landmarks.bitcast::<i16x16<S>>()).bitcast(),
+                false => most.max(landmarks),
+            };
+        }
+        if NARROW { (most & 0xffff).max(most >> 16) } else { most }
     }
 
     /// See `Guide::units`.
@@ -260,25 +287,31 @@ impl Bearings {
         simd: S,
         side: Side,
         axis: Option<usize>,
-    ) -> ([i32; 8], u32) {
-        let (table, ends, mut bounds) = (&*self.table, &self.ends[side.0.leg as usize], [CAP; 8]);
-        let axes = axis.filter(|_| table.axes > 1).map_or(0..table.axes, |axis| axis..axis + 1);
-        for axis in axes {
-            let (words, (first, stride)) =
-                (table.words(table.tile(side.0), axis), Landmarks::cells(side, axis));
-            for (cell, bound) in bounds.iter_mut().enumerate() {
-                *bound = self.bound(simd, ends, words, first + cell * stride).min(*bound);
-            }
+    ) -> (i32x8<S>, u32) {
+        let table = &*self.table;
+        if !table.is_narrow {
+            return (self.line::<S, false>(simd, side, 0), table.unit);
         }
-        (bounds, table.unit)
+        let mut bounds = i32x8::splat(simd, CAP);
+        for axis in axis.filter(|_| table.axes > 1).map_or(0..table.axes, |axis| axis..axis + 1) {
+            bounds = bounds.min(self.line::<S, true>(simd, side, axis));
+        }
+        (bounds, 0)
     }
 
     /// The bound from a cell in ticks, where turns are free and there is one leg.
     #[inline(always)]
     pub fn ticks<S: Simd>(&self, simd: S, cell: Cell) -> u64 {
-        let words = self.table.words(self.table.tile(Place::of(0, cell)), 0);
-        (self.bound(simd, &self.ends[0], words, cell.row % 8 * 8 + cell.col % 8) as u64)
-            << self.table.unit
+        let (table, at) = (&*self.table, cell.row % 8 * 8 + cell.col % 8);
+        let words = &table.words()[table.first(table.tile(Place::of(0, cell)), 0)..];
+        let most = match table.is_narrow {
+            true => Bearings::differences::<S, true>(simd, &self.ends[0], words, at)
+                .bitcast::<i16x16<S>>()
+                .reduce_max()
+                .into(),
+            false => Bearings::differences::<S, false>(simd, &self.ends[0], words, at).reduce_max(),
+        };
+        (most.max(0) as u64) << table.unit
     }
 
     #[inline(never)]

@@ -165,8 +165,8 @@ impl<T: Lane> Search<T> {
                     *lanes = costs.lesser(known).lanes();
                     let keys = match aim {
                         Some(aim) => {
-                            let (side, guide) = ((place, row, sideways), goals.guide.as_ref());
-                            costs + program.rest(simd, (aim, guide), side, state, &turning)
+                            let (side, guide) = ((place, row, sideways), goals.guidance());
+                            program.keys(simd, (aim, guide), (side, state), &turning, costs)
                         }
                         None => costs,
                     };

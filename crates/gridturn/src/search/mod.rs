@@ -31,7 +31,7 @@ use std::sync::Arc;
 use goals::Goals;
 pub(crate) use graph::{Graph, Via};
 use ground::Ground;
-pub(crate) use guide::{CAP, Guide, Survey, unit_for};
+pub(crate) use guide::{CAP, Guide, Steering, Survey, unit_for};
 pub(crate) use landmarks::{Bearings, Landmarks};
 pub(crate) use program::{Plan, Program};
 use queue::Queue;
@@ -204,9 +204,16 @@ impl<T: Lane> Search<T> {
     }
 
     /// From now on, steers a sweep by a guide too. The keys that wait are lower than it would make them, which is safe.
-    pub fn steer(&mut self, task: &Task<'_>, guide: Guide) -> Result<()> {
-        self.goals.steer(&self.program, task, (self.level, guide));
+    pub fn steer(&mut self, task: &Task<'_>, guide: Guide, steering: Steering<T>) -> Result<()> {
+        self.goals.steer((&self.program, self.level), task, guide, steering);
         self.requeue(task)
+    }
+
+    /// The least key that waits for a visit, in plain ticks; at most those of `INF`.
+    pub fn front(&self) -> Ticks {
+        let waiting = self.store.tiles[1..=self.store.places().len()].iter();
+        waiting.map(|tile| tile.key).fold(T::INF, T::min).ticks()
+            >> self.program.pricing.lift().min(127)
     }
 
     /// Searches on, for at most so many visits if it sweeps. Says whether it is done.

@@ -231,6 +231,16 @@ impl<T: Lane> Passes<T> {
         })
     }
 
+    /// The planes whose costs a state takes for its own, with a turn; see [`Table::may_absorb`].
+    #[inline(always)]
+    pub fn absorbed_by(&self, state: usize) -> impl Iterator<Item = &Feed<T>> {
+        let pass = self.list.get(self.list.partition_point(|pass| pass.state < state));
+        let feeds = pass.filter(|pass| pass.state == state && pass.absorbs).map(|pass| &pass.feeds);
+        let [across, along] =
+            feeds.map_or([&[][..]; 2], |feeds| [&feeds.across[..], &feeds.along[..]]);
+        across.iter().chain(along)
+    }
+
     /// The passes from the first with this bit on; none for the bit of a leap.
     #[inline(always)]
     pub fn starting_at(&self, bit: u32) -> &[Pass<T>] {
@@ -247,13 +257,13 @@ impl<T: Lane> Pass<T> {
         planes: &[bool],
         absorbing: bool,
     ) -> Self {
-        let Transition { motion: step, to: state, from, .. } = &table.transitions[index];
+        let Transition { motion: step, to: state, from, repeats, .. } = &table.transitions[index];
         let (sideways, (rows, cols)) = (is_sideways(heading), heading.offset());
         let (ahead, aside) = if sideways { (cols, rows) } else { (rows, cols) };
         let mut crossing = Crossing::default();
         crossing.tracks[(aside + 1) as usize] = Track { index, step: *step, ..Track::default() };
         let own = Edge { turn: Turn::NONE, index: *state };
-        let (repeats, feeds) = (from.contains(&own), || from.iter().filter(|&&edge| edge != own));
+        let (repeats, feeds) = (*repeats, || from.iter().filter(|&&edge| edge != own));
         Pass {
             state: *state,
             crosswise: planes[*state] != sideways,

@@ -7,7 +7,7 @@ use super::passes::{self, Passes};
 use super::{Attempt, Node, Setback, Task};
 use crate::lanes::{Lane, Ticks};
 use crate::map::{Offset, Pose};
-use crate::model::{Model, Pricer, Pricing, Ranking, Table, Variant};
+use crate::model::{Model, Pricer, Pricing, Ranking, Relaxed, Table, Variant};
 use crate::support::{Lease, Meter};
 
 /// Which program a question needs.
@@ -20,8 +20,8 @@ pub(crate) struct Plan {
     pub arrivals_only: bool,
     /// Whether an overlay may forbid turning.
     pub gated: bool,
-    /// Whether any step may follow any other, as for a [`Guide`](super::Guide).
-    pub relaxed: bool,
+    /// Set for a search that makes a [`Guide`](super::Guide).
+    pub relaxed: Option<Relaxed>,
     pub ranking: Ranking,
 }
 

@@ -9,7 +9,7 @@ use super::estimate::Aim;
 use super::kernel::{Visit, settle};
 use super::queue::Queue;
 use super::store::{Node, Place, Tile};
-use super::{Attempt, Graph, Guide, Search, Setback, Task};
+use super::{Attempt, Graph, Guide, Search, Setback, Steering, Task};
 use crate::lanes::{Lane, Plane, dispatch};
 use crate::map::bits::ones;
 use crate::support::{Meter, Result};
@@ -32,15 +32,15 @@ impl<T: Lane> Search<T> {
         if let Some(slot) = self.store.lower(node, cost)? {
             let Search { goals, program, level, .. } = self;
             let rest = |aim: &Aim<T>| {
-                let guided = |guide: &Guide| {
-                    guide
-                        .at::<T>(*level, (node.leg, node.cell), program.pricing.lift())
-                        .plus(aim.beyond)
-                };
-                program
-                    .estimate
-                    .distance(aim, node.cell)
-                    .max(goals.guide.as_ref().map_or(0.into(), guided))
+                let plain = program.estimate.distance(aim, node.cell);
+                match goals.guidance() {
+                    None | Some((_, Steering::Prune(_))) => plain,
+                    Some((guide, _)) => {
+                        let guided =
+                            guide.at::<T>(*level, (node.leg, node.cell), program.pricing.lift());
+                        plain.max(guided.plus(aim.guided_beyond))
+                    }
+                }
             };
             let key = cost + goals.aims.get(node.leg).map_or(0.into(), rest);
             let tile = &mut self.store.tiles[slot];

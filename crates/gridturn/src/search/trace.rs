@@ -9,6 +9,7 @@ use super::goals::Finish;
 use super::{Graph, Node, Place, Search, Task, Via};
 use crate::lanes::Lane;
 use crate::map::{Cell, Move, Pose};
+use crate::model::Gates;
 use crate::support::{Lease, Meter, Result};
 
 /// The cells of a route on the sheet, and the moves between them.
@@ -95,14 +96,13 @@ impl<T: Lane> Search<T> {
                 return Ok((walk.finished(self.program.plan.backward), source));
             }
             meter.spend(2)?;
+            if self.follow_runs(&graph, &mut node, &mut cost, &mut walk)? {
+                continue;
+            }
             match earlier(&graph, node, cost, &mut straight) {
                 Some((parent, parent_cost, via)) => {
                     walk.retreat(&graph, parent, via)?;
-                    let repeats = parent.state == node.state && parent.leg == node.leg;
                     (node, cost) = (parent, parent_cost);
-                    if let (true, Via::Transition(index)) = (repeats, via) {
-                        cost = self.follow_run(&graph, index, &mut node, cost, &mut walk)?;
-                    }
                 }
                 None => node = self.cross_plateau(task, node, &mut walk, meter)?,
             }
@@ -121,8 +121,36 @@ impl<T: Lane> Search<T> {
         .then_some(pose)
     }
 
-    /// Goes back by a step from a state to itself for as long as the costs add up.
-    /// It is what `earlier` would do, in a tight loop on the masks that the sweep has: most of a route is runs.
+    /// Goes back along a run, and through a turn that was absorbed before it. Says whether there was either.
+    /// Most of a route is found so, far quicker than by `earlier`.
+    #[inline(always)]
+    fn follow_runs(
+        &self,
+        graph: &Graph<'_, T>,
+        node: &mut Node,
+        cost: &mut T,
+        walk: &mut Walk,
+    ) -> Result<bool> {
+        let (table, before) = (&self.program.table, *cost);
+        for &index in &table.into[node.state] {
+            if table.transitions[index].repeats {
+                *cost = self.follow_run(graph, index, node, *cost, walk)?;
+            }
+        }
+        let mut feeds = self.program.passes.absorbed_by(node.state);
+        let slot = self.store.slot(Place::of(node.leg, node.cell));
+        let turned = feeds.find(|feed| {
+            self.store.get_in(slot, node.cell, feed.state) + feed.price == *cost
+                && feed.price > 0.into()
+                && feed.gates == Gates::NONE
+        });
+        if let Some(feed) = turned {
+            (node.state, *cost) = (feed.state, *cost - feed.price);
+        }
+        Ok(*cost < before)
+    }
+
+    /// Goes back by a step from a state to itself for as long as the costs add up, on the masks that the sweep has.
     #[inline(always)]
     fn follow_run(
         &self,
@@ -133,25 +161,21 @@ impl<T: Lane> Search<T> {
         walk: &mut Walk,
     ) -> Result<T> {
         let (pricer, transition) = (graph.pricer, &self.program.table.transitions[index]);
-        let (shape, motion) = (pricer.model.shape(), pricer.model.motions[transition.motion]);
-        let own = crate::model::Edge { turn: crate::model::Turn::NONE, index: node.state };
-        if motion.is_bend() || !transition.from.contains(&own) {
-            return Ok(cost);
-        }
+        let (shape, motion) = (pricer.model.shape(), &pricer.model.motions[transition.motion]);
         let is_uniform = pricer.pricing.is_uniform && pricer.overlay.is_none();
         let uniform = is_uniform.then(|| T::clamped(pricer.pricing.least_step(motion.first())));
         let (by, sideways) = (motion.first().into(), self.store.sideways[node.state]);
         loop {
             let mut cell = node.cell.back(transition.offset);
             let place = Place::of(node.leg, cell);
-            let Some(legal) = shape
-                .contains(cell)
-                .then(|| self.ground.known_legal(place, transition.motion))
-                .flatten()
-            else {
+            if !shape.contains(cell) {
                 return Ok(cost);
-            };
+            }
             let plane = &self.store.planes.get(self.store.slot(place))[node.state];
+            if plane.at(cell, sideways) >= cost {
+                return Ok(cost);
+            }
+            let legal = self.ground.legal(pricer.model, place, transition.motion);
             while Place::of(node.leg, cell) == place {
                 let before = plane.at(cell, sideways);
                 if before >= cost

@@ -82,6 +82,8 @@ pub(crate) struct Jumps {
     /// Only routes that cost less than this are of interest; and the point from which the last of them came.
     bound: u64,
     last: Option<u32>,
+    /// The diagonal steps that the meter has not been told of.
+    slanted: usize,
     lease: Lease,
 }
 
@@ -89,7 +91,7 @@ impl Jumps {
     pub fn new(shape: Shape, lease: Lease) -> Result<Jumps> {
         let (stops, (points, numbers, queue)) =
             (Stops::new(shape, lease.another())?, Default::default());
-        Ok(Jumps { stops, points, numbers, queue, bound: 0, last: None, lease })
+        Ok(Jumps { stops, points, numbers, queue, bound: 0, last: None, slanted: 0, lease })
     }
 
     /// Drops what is known of the map near an area.
@@ -106,7 +108,7 @@ impl Jumps {
         self.points.clear();
         self.numbers.clear();
         self.queue.clear();
-        (self.bound, self.last) = (terms.limit.saturating_add(1), None);
+        (self.bound, self.last, self.slanted) = (terms.limit.saturating_add(1), None, 0);
         self.grow()?;
         self.points.push(Point {
             cell: terms.start,
@@ -140,7 +142,7 @@ impl Jumps {
                 (std::mem::take(&mut point.waiting), (number, point.cell, point.cost));
             if ways != 0 {
                 points -= 1;
-                meter.count(8)?;
+                meter.count(12 + std::mem::take(&mut self.slanted))?;
             }
             // The ways toward the goal come first, as they may make the rest needless.
             let (down, east) = (terms.goal.row > from.1.row, terms.goal.col > from.1.col);
@@ -204,6 +206,7 @@ impl Jumps {
         while has_room && is_open(cell, LEFT + 1) {
             (cell, cost, steps) = (cell.shifted(WAYS[LEFT + 1]), cost + terms.prices[1], steps + 1);
             let here = (parent, cell, cost);
+            self.slanted += 1;
             if cell == terms.goal
                 || steps % STRETCH == 0
                     && cost + terms.rest(simd, cell) > key + STRETCH / 2 * terms.prices[0]

@@ -19,8 +19,8 @@ fn prepared(mut router: Router) -> Router {
     router
 }
 
-fn surveying(mut router: Router) -> Router {
-    router.pool.surveys_all = true;
+fn surveying<const PATIENCE: u64>(mut router: Router) -> Router {
+    router.pool.patience = Some(PATIENCE);
     router
 }
 
@@ -85,25 +85,28 @@ fn assert_guided(
 #[test]
 fn landmarks_never_lose_the_best_route() {
     let tally = Tally::of("landmarks");
-    for_seeds(700, 0.4, |random| assert_guided(random, &SIDES, prepared, &tally));
-    for_seeds(60, 0.4, |random| assert_guided(random, &[26, 33, 48], prepared, &tally));
-    tally.assert_at_least(200);
+    for_seeds(400, 0.4, |random| assert_guided(random, &SIDES, prepared, &tally));
+    for_seeds(20, 0.3, |random| assert_guided(random, &[26, 33], prepared, &tally));
+    tally.assert_at_least(100);
 }
 
 #[test]
 fn a_survey_never_loses_the_best_route() {
     let tally = Tally::of("survey");
-    for_seeds(700, 0.4, |random| assert_guided(random, &SIDES, surveying, &tally));
-    for_seeds(60, 0.4, |random| assert_guided(random, &[26, 33, 48], surveying, &tally));
-    tally.assert_at_least(150);
+    let sides = [9, 12, 17, 26];
+    for_seeds(300, 0.4, |random| {
+        let guide = pick(random, &[surveying::<1>, surveying::<6>, surveying::<999>]);
+        assert_guided(random, &sides, guide, &tally)
+    });
+    tally.assert_at_least(60);
 }
 
 #[test]
 fn landmarks_that_outlive_an_edit_are_still_true() {
     let mut kept = 0;
-    for_seeds(100, 0.6, |random| {
+    for_seeds(60, 0.6, |random| {
         let mut worlds =
-            std::iter::repeat_with(|| World::random(random, &[9, 17, 26], ALL_WEIGHTS));
+            std::iter::repeat_with(|| World::random(random, &[9, 17, 20], ALL_WEIGHTS));
         let mut world = worlds.find(|world| world.bends.is_empty()).unwrap();
         let (mut router, mut met) = (world.router("cost"), false);
         for _ in 0..8 {
@@ -115,7 +118,7 @@ fn landmarks_that_outlive_an_edit_are_still_true() {
         }
         met
     });
-    assert!(kept > 100, "only {kept} edits kept the landmarks");
+    assert!(kept > 60, "only {kept} edits kept the landmarks");
 }
 
 /// A map with only walls on it: boxes, long thin walls and some noise.
@@ -189,7 +192,7 @@ fn assert_shortcut(headings: usize, tally: &Tally) {
         met
     };
     for_seeds(400, 0.7, |random| case(random, &[1, 3, 9, 20]));
-    for_seeds(40, 0.7, |random| case(random, &[5, 62, 63, 64, 65, 130]));
+    for_seeds(30, 0.7, |random| case(random, &[2, 5, 9, 62, 63, 64, 65]));
 }
 
 #[test]

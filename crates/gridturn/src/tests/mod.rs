@@ -37,7 +37,7 @@ fn for_seeds(runs: u64, share: f64, mut case: impl FnMut(&mut StdRng) -> bool) {
 /// Makes a router use one instruction set, and lanes of 32, 64 or 128 bits at least for a `width` of 0, 1 or 2.
 fn forced(mut router: Router, level: Level, width: u8) -> Router {
     router.pool.level = level;
-    router.pool.narrowest = [width; 3].map(Into::into);
+    router.pool.narrowest = [width; 4].map(Into::into);
     router
 }
 
