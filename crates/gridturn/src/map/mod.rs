@@ -5,6 +5,7 @@ mod grid;
 pub(crate) mod heading;
 mod layers;
 mod links;
+mod lookup;
 mod moves;
 mod position;
 mod scale;

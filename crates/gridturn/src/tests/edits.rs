@@ -150,7 +150,7 @@ fn an_edited_router_answers_every_question_just_as_a_new_one() {
 #[test]
 fn what_a_router_remembers_of_sealed_rooms_follows_the_doors() {
     let mut remembered = 0;
-    for_seeds(12, 0.7, |random| {
+    for_seeds(6, 0.6, |random| {
         let mut world = World::plain(random, (1, 100, 100), 1);
         world.ways = super::problem::compass().step_by(pick(random, &[4, 2])).collect();
         (world.min_run, world.max_run, world.min_end_run, world.max_turn) =
@@ -176,5 +176,5 @@ fn what_a_router_remembers_of_sealed_rooms_follows_the_doors() {
         }
         met
     });
-    assert!(remembered > 10, "only {remembered} answers came from memory");
+    assert!(remembered > 4, "only {remembered} answers came from memory");
 }

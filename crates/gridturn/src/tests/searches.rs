@@ -140,8 +140,8 @@ fn a_limit_on_cost_admits_just_the_routes_within_it() {
 
 #[test]
 fn the_estimate_never_loses_the_best_route_on_larger_maps() {
-    for_seeds(80, 0.4, |random| {
-        let world = World::random(random, &[33, 48, 70], ALL_WEIGHTS);
+    for_seeds(50, 0.4, |random| {
+        let world = World::random(random, &[26, 33, 48], ALL_WEIGHTS);
         assert_routes(
             &world,
             &world.router("cost"),

@@ -208,9 +208,10 @@ fn closed_ends_say_why_and_can_be_snapped() -> Result<(), Error> {
         causes,
         [Some(Closed::Wall), Some(Closed::Clearance), Some(Closed::Size), Some(Closed::Body), None]
     );
-    let route = router
-        .route(&Query::new().from((0, 5)).start_heading(S).via((2, 3)).to((3, 7)).snap(1.0))?;
-    assert_eq!((route.start(), route.via()), ((1, 5, S).into(), &[Cell::new(2, 4)][..]));
+    let down = router.route(&Query::new().from((0, 5)).start_heading(S).to((3, 5)).snap(1.0))?;
+    let across =
+        router.route(&Query::new().from((2, 6)).via((2, 3)).to((2, 5)).snap(1.0).closest(true))?;
+    assert_eq!((down.start(), across.via()), ((1, 5, S).into(), &[Cell::new(2, 4)][..]));
     assert_eq!(router.field::<f64>(&FieldQuery::to([(2, 3)]).snap(1.0))?.ends(), [(2, 4).into()]);
     assert_eq!(
         router.count(&CountQuery::new().from((2, 3)).to((2, 4)).snap(1.0).cheapest(true))?.to_u64(),

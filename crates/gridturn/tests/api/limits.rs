@@ -157,9 +157,12 @@ fn tracing_checking_and_compiling_keep_to_the_budget() {
         open(1, 9, "").with_max_memory(50_000).check(&jumps, &Query::new()),
         "not enough memory",
     );
-    let long = open(1, 200_000, "").with_max_memory(9_000_000);
-    assert!(long.field::<u32>(&FieldQuery::to([(0, 0)])).is_ok());
-    assert_refused(long.route(&Query::new()), "not enough memory");
+    // The route itself takes 3.6 MB, and a sweep 7 MB more.
+    let long = |budget| open(1, 200_000, "").with_max_memory(budget);
+    assert!(long(4_000_000).route(&Query::new()).is_ok());
+    assert_refused(long(3_000_000).route(&Query::new()), "not enough memory");
+    let swept = Query::new().algorithm(gridturn::Algorithm::Sweep);
+    assert_refused(long(9_000_000).route(&swept), "not enough memory");
     let many_states =
         open(1000, 1000, "headings=16 max-run=999 min-end-run=2").with_max_memory(20_000_000);
     assert_refused(many_states.route(&Query::new()), "204.6 MB");
