@@ -43,7 +43,7 @@ def robot_fields(folder: Path | None) -> None:
     )
     assert np.array_equal(tables.reshape(len(goals), -1), np.minimum(expected, 65535))
     peer = "scipy's `dijkstra`, graph already built"
-    print_row("robot fields by heading as uint16, from Python", peer, 25, ours, theirs)
+    print_row("robot fields by heading as uint16, from Python", peer, ours, theirs)
 
 
 def terrain() -> Array:
@@ -66,7 +66,7 @@ def raster_field() -> None:
     assert np.allclose(field(), expected, rtol=1e-6, atol=0)
     assert np.all(bending >= expected * (1 - 1e-6))
     work = "field on a 1000×1000 float raster, 45° turns at a price, from Python, set-up included"
-    print_row(work, "scikit-image's `MCP_Geometric`, with no headings", 3, ours, theirs)
+    print_row(work, "scikit-image's `MCP_Geometric`, with no headings", ours, theirs)
 
 
 def pipeline_route() -> None:
@@ -106,7 +106,7 @@ def pipeline_route() -> None:
     )
     assert math.isclose(route.cost, ends[2::3].min(), rel_tol=1e-6)
     work = "the pipeline route: a waypoint, and three steps between bends"
-    print_row(work, "scipy's `dijkstra`, graph already built", 15, ours, theirs)
+    print_row(work, "scipy's `dijkstra`, graph already built", ours, theirs)
 
 
 def rolling_rows(city: list[list[int]]) -> int:
@@ -130,4 +130,4 @@ def exact_count() -> None:
     ours, count = best_time(lambda: router.count(modulus=None))
     theirs, expected = best_time(lambda: rolling_rows(rows))
     assert count == expected > 0
-    print_row("exact pedestrian count, 1024×1024", "rolling rows of Python ints", 4, ours, theirs)
+    print_row("exact pedestrian count, 1024×1024", "rolling rows of Python ints", ours, theirs)

@@ -72,7 +72,7 @@ def walk(side: int = 2500) -> None:
     assert times is not None
     assert expected is not None
     assert np.allclose(times, expected, rtol=2e-6, atol=0)
-    print_row(work, peer, 4, ours, theirs)
+    print_row(work, peer, ours, theirs)
 
 
 def road_graph(heights: Array, start: int) -> tuple[csr_array[Any], Array]:
@@ -125,4 +125,4 @@ def road(side: int = 1000) -> None:
     expected = costs[0, :-1].reshape(side, side, -1)[goal][lasts].min()
     assert math.isclose(route.cost, expected, rel_tol=1e-6)
     work = f"the road on {side}×{side}: 10% grade, bends of 45° and 100 m between them"
-    print_row(work, "scipy's `dijkstra`, graph already built", 30, ours, theirs)
+    print_row(work, "scipy's `dijkstra`, graph already built", ours, theirs)

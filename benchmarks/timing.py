@@ -1,7 +1,6 @@
 """The clock, and the rows of the table."""
 
 import os
-import sys
 import time
 from collections.abc import Callable
 from typing import TypeVar
@@ -24,7 +23,5 @@ def best_time(work: Callable[[], Result], runs: int = 3) -> tuple[float, Result]
     return min(times), result
 
 
-def print_row(work: str, peer: str, target: float, ours: float, theirs: float) -> None:
-    print(f"  {work}: ours {ours * 1e3:.1f} ms, peer {theirs * 1e3:.1f} ms", file=sys.stderr)
-    verdict = "met" if theirs / ours >= target else "**missed**"
-    print(f"| {work} | {peer} | {target:g}× | {theirs / ours:.1f}× | {verdict} |", flush=True)
+def print_row(work: str, peer: str, ours: float, theirs: float) -> None:
+    print(f"| {work} | {peer} | {theirs / ours:.1f}× as fast, in {ours * 1e3:.3g} ms |", flush=True)

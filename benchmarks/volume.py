@@ -44,4 +44,4 @@ def field() -> None:
         expected = totals - 1
     assert np.array_equal(costs, expected)
     work = "field among boxes in 200×200×50, six headings, from Python, set-up included"
-    print_row(work, peer, 5, ours, theirs)
+    print_row(work, peer, ours, theirs)

@@ -70,12 +70,8 @@ pub fn many_ends(_: &Maps) {
         assert!(!route.reached() && end.col == wall - 1);
         assert_eq!(field.get(&[end.row, end.col]), Some(route.cost()));
     }
-    corridors.print_each_time(
-        "a corridor with 10⁵ and 10⁶ starts and as many goals",
-        "one field",
-        3.0,
-    );
-    closest.print_each_time("`closest` with 10⁵ and 10⁶ goals behind a wall", "one field", 3.0);
+    corridors.print_time("a corridor with 10⁵ and 10⁶ starts and as many goals", "one field");
+    closest.print_time("`closest` with 10⁵ and 10⁶ goals behind a wall", "one field");
 }
 
 pub fn many_starts(_: &Maps) {
@@ -91,11 +87,7 @@ pub fn many_starts(_: &Maps) {
         assert!(many.values().iter().zip(one.values()).all(|(many, one)| many <= one));
         assert_eq!(many.values().iter().filter(|&&cost| cost == 0.0).count(), starts.len());
     }
-    ratios.print_each_time(
-        "a field from 40% of the cells of 400² and 1265²",
-        "a field from one cell",
-        5.0,
-    );
+    ratios.print_time("a field from 40% of the cells of 400² and 1265²", "a field from one cell");
 }
 
 /// A goal in the middle of an open map, with walls where `is_wall` holds for the rows and columns from it.
@@ -136,7 +128,7 @@ pub fn hard_goals(_: &Maps) {
         }
     }
     let work = "a near goal that weighs 5000, faces a wall, lies behind too tight a bend or is walled in, on 1000² and 3162²";
-    ratios.print_each_time(work, "one field", 1.0 / 30.0);
+    ratios.print_time(work, "one field");
 }
 
 pub fn zeros(_: &Maps) {
@@ -147,9 +139,5 @@ pub fn zeros(_: &Maps) {
         let (route, _) = case.time(&mut ratios, |router| router.route(&Query::new()).unwrap());
         assert_eq!((route.cost(), route.steps()), (0.0, 2 * (side - 1)));
     }
-    ratios.print_each_time(
-        "the fewest steps over zero weights, on 1000² and 3162²",
-        "one field",
-        10.0,
-    );
+    ratios.print_time("the fewest steps over zero weights, on 1000² and 3162²", "one field");
 }

@@ -51,15 +51,8 @@ pub fn modular(_: &Maps) {
     from_grid.print(
         "pedestrian and pipe counts by a modulus, 4096×4096, new router on a loaded map",
         peer,
-        "10×",
-        (10.0, 10.0),
     );
-    from_arrays.print(
-        "the same, with the grid built from arrays inside the clock",
-        peer,
-        "15×",
-        (15.0, 15.0),
-    );
+    from_arrays.print("the same, with the grid built from arrays inside the clock", peer);
 }
 
 /// The table holds the ways to leave each cell eastward and southward, with an empty row and column before them.

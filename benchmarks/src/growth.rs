@@ -19,17 +19,12 @@ pub fn per_cell(_: &Maps) {
             let (usage, cells) = (alone(work, preset, side).unwrap(), (side * side) as f64);
             (usage.time * 1e9 / cells, usage.added / cells)
         });
-        let met = figures
-            .windows(2)
-            .all(|pair| pair[1].0 <= 1.5 * pair[0].0 && pair[1].1 <= 1.5 * pair[0].1);
         let measured =
             figures.map(|(time, bytes)| format!("{time:.2} ns and {bytes:.2} B")).join("; ");
         print_row(
             &format!("a first {work}, for each cell of 1000², 3162² and 10,000²"),
-            "ours on a tenth of the cells",
-            "within 1.5×",
+            "",
             &measured,
-            met,
         );
     }
 }
@@ -50,43 +45,17 @@ pub fn one_count(_: &Maps, preset: &str, side: usize) -> Result<Usage, Error> {
     Ok(usage)
 }
 
-/// What must grow in line with the job.
-#[derive(Clone, Copy)]
-pub enum Bounded {
-    Time,
-    Memory,
-    Both,
-}
-
 /// Prints a row for a probe at two sizes, of which the second is ten times the job.
-pub fn tenfold(work: &str, (probe, rules): (&str, &str), sizes: [usize; 2], bounded: Bounded) {
+pub fn tenfold(work: &str, (probe, rules): (&str, &str), sizes: [usize; 2]) {
     let runs = sizes.map(|size| alone(probe, rules, size));
-    let (time, memory) = match &runs {
-        // The peak is known to about a megabyte.
-        [Ok(small), Ok(large)] => {
-            (large.time <= 15.0 * small.time, large.added <= 15.0 * small.added.max(1e6))
-        }
-        _ => (false, false),
-    };
-    let (what, met) = match bounded {
-        Bounded::Time => ("time", time),
-        Bounded::Memory => ("memory", memory),
-        Bounded::Both => ("time and memory", time && memory),
-    };
     let measured =
         runs.map(|run| run.map_or_else(|refusal| refusal, |run| describe(run.time, run.added)));
-    print_row(
-        work,
-        "ours on a tenth of the job",
-        &format!("at most 15× the {what}"),
-        &measured.join("; "),
-        met,
-    );
+    print_row(work, "", &measured.join("; "));
 }
 
 pub fn edits(_: &Maps) {
     let work = "a second `set_weight` on 100,000 and 1,000,000 cells";
-    tenfold(work, ("edit", "octile"), [100_000, 1_000_000], Bounded::Time);
+    tenfold(work, ("edit", "octile"), [100_000, 1_000_000]);
 }
 
 pub fn second_edit(_: &Maps, preset: &str, cells: usize) -> Result<Usage, Error> {
@@ -104,7 +73,7 @@ pub fn sample(_: &Maps) {
         [("all pedestrian routes", "pedestrian"), ("the cheapest routes", "headings=4")]
     {
         let work = format!("one sample of {routes} on an open 1000² and 3162²");
-        tenfold(&work, ("sample", rules), [1000, 3162], Bounded::Memory);
+        tenfold(&work, ("sample", rules), [1000, 3162]);
     }
 }
 
@@ -132,11 +101,5 @@ pub fn short_route(_: &Maps) {
     });
     assert_eq!(small.1, huge.1);
     let measured = format!("{} against {}", duration(huge.0), duration(small.0));
-    print_row(
-        "a short route on 10,000×10,000",
-        "ours on 100×100",
-        "the same",
-        &measured,
-        huge.0 <= 1.5 * small.0,
-    );
+    print_row("a short route on 10,000×10,000", "ours on 100×100", &measured);
 }

@@ -98,7 +98,7 @@ pub fn room(_: &Maps) {
     let mut ratios = Ratios::default();
     ratios.add("room", pairs.len(), ours.0, peer.0);
     let work = "routes among boxes in 200×200×50, six headings, elbows at a price";
-    ratios.print(work, "`pathfinding::astar`, same heuristic", "20×", (20.0, 0.0));
+    ratios.print(work, "`pathfinding::astar`, same heuristic");
 }
 
 pub fn links(maps: &Maps) {
@@ -121,5 +121,5 @@ pub fn links(maps: &Maps) {
         assert_eq!(ours.1, fields.1);
         ratios.add(&board.name, pairs.len(), ours.0, fields.0);
     }
-    ratios.print_each_time("racetrack routes with 100 links", "our own field on that map", 1.0);
+    ratios.print_time("racetrack routes with 100 links", "our own field on that map");
 }

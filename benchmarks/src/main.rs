@@ -12,9 +12,11 @@ mod layers;
 mod maps;
 mod measure;
 mod peers;
+mod plot;
 mod probe;
 mod rasters;
 mod release;
+mod routes;
 mod searches;
 mod several;
 mod steps;
@@ -30,9 +32,8 @@ use maps::Maps;
 type Section = (&'static str, fn(&Maps));
 
 const USUAL: &[Section] = &[
-    ("racetrack", searches::racetrack),
-    ("batch", searches::racetrack_batch),
-    ("octile", searches::octile),
+    ("routes", routes::beside_astar),
+    ("jumps", routes::beside_jump_points),
     ("fields", searches::fields),
     ("counts", counts::modular),
     ("board", searches::small_board),

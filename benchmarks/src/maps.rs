@@ -130,6 +130,15 @@ impl Maps {
             .map(|board| (board, pairs(board)))
             .collect()
     }
+
+    /// The same with just `count` rows for each map, which repeat if it has fewer.
+    pub fn repeated_scenarios(&self, count: usize) -> impl Iterator<Item = (&Board, Vec<Pair>)> {
+        // A scenario is sorted by length, and a prime stride mixes it.
+        const STRIDE: usize = 7919;
+        let repeat =
+            move |pairs: Vec<Pair>| (0..count).map(|at| pairs[at * STRIDE % pairs.len()]).collect();
+        self.scenarios(count).into_iter().map(move |(board, pairs)| (board, repeat(pairs)))
+    }
 }
 
 fn map_files(path: &Path) -> Vec<PathBuf> {

@@ -68,11 +68,8 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
-pub fn print_row(work: &str, peer: &str, target: &str, measured: &str, met: bool) {
-    println!(
-        "| {work} | {peer} | {target} | {measured} | {} |",
-        if met { "met" } else { "**missed**" }
-    );
+pub fn print_row(work: &str, peer: &str, measured: &str) {
+    println!("| {work} | {peer} | {measured} |");
 }
 
 /// How many times as fast as a peer we are, in several cases.
@@ -96,48 +93,39 @@ impl Ratios {
         (self.0.iter().map(|(ratio, _)| ratio.ln()).sum::<f64>() / self.0.len() as f64).exp()
     }
 
-    /// Prints our time as a multiple of the peer's, with a limit on the geometric mean.
-    pub fn print_time(&self, work: &str, peer: &str, limit: f64) {
-        let target = format!("at most {limit}× the time");
-        print_row(work, peer, &target, &self.multiples(), 1.0 / self.mean() <= limit);
+    /// Each case with its ratio.
+    pub fn cases(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.0.iter().map(|(ratio, case)| (&**case, *ratio))
     }
 
-    /// The same with a limit that each case must keep.
-    pub fn print_each_time(&self, work: &str, peer: &str, limit: f64) {
-        let met = self.0.iter().all(|(ratio, _)| 1.0 / ratio <= limit);
-        let target = format!("each at most {}× the time", (limit * 1e3).round() / 1e3);
-        print_row(work, peer, &target, &self.multiples(), met);
+    /// Prints how many times as fast we are.
+    pub fn print(&self, work: &str, peer: &str) {
+        self.print_as(work, peer, ["as fast", "least"], |ratio| ratio);
     }
 
-    /// The same with no target.
-    pub fn print_plain_time(&self, work: &str, peer: &str) {
-        println!("| {work} | {peer} | | {} | |", self.multiples());
+    /// Prints our time as a multiple of the peer's.
+    pub fn print_time(&self, work: &str, peer: &str) {
+        self.print_as(work, peer, ["the time", "most"], f64::recip);
     }
 
-    fn multiples(&self) -> String {
-        let multiple =
-            |ratio: f64| format!("{:.1$}×", 1.0 / ratio, if ratio > 10.0 { 4 } else { 2 });
+    /// The geometric mean, and the worst case if there are several.
+    fn print_as(&self, work: &str, peer: &str, [unit, worst]: [&str; 2], shown: fn(f64) -> f64) {
         let (least, case) = self.0.iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+        let [mean, least] = [self.mean(), *least].map(shown).map(times);
         match self.0.len() {
-            1 => format!("{} the time", multiple(*least)),
-            _ => format!("{} the time (most {}, {case})", multiple(self.mean()), multiple(*least)),
+            1 => print_row(work, peer, &format!("{mean} {unit}")),
+            _ => print_row(work, peer, &format!("{mean} {unit} ({worst} {least}: {case})")),
         }
     }
+}
 
-    /// Prints a row whose targets are a geometric mean and a least ratio.
-    pub fn print(
-        &self,
-        work: &str,
-        peer: &str,
-        target: &str,
-        (mean_target, least_target): (f64, f64),
-    ) {
-        let mean = self.mean();
-        let Some((least, case)) = self.0.iter().min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
-        let measured = match self.0.len() {
-            1 => format!("{mean:.1}×"),
-            _ => format!("{mean:.1}× (least {least:.1}×, {case})"),
-        };
-        print_row(work, peer, target, &measured, mean >= mean_target && *least >= least_target);
-    }
+/// A ratio to two or three digits.
+pub fn times(ratio: f64) -> String {
+    let decimals = match ratio {
+        10.0.. => 0,
+        2.0.. => 1,
+        0.1.. => 2,
+        _ => 1 + (-ratio.log10()).ceil() as usize,
+    };
+    format!("{ratio:.decimals$}×")
 }

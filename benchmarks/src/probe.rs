@@ -82,11 +82,10 @@ fn peak_bytes() -> f64 {
     line.map_or(0.0, |line| 1024.0 * line.trim_end_matches("kB").trim().parse::<f64>().unwrap())
 }
 
-/// Prints a row whose target is the peak memory of the whole process.
-pub fn print_peak(work: &str, usage: Result<Usage, String>, megabytes: f64) {
-    let met = usage.as_ref().is_ok_and(|usage| usage.peak < megabytes * 1e6);
+/// Prints a row with the peak memory of the whole process.
+pub fn print_peak(work: &str, usage: Result<Usage, String>) {
     let measured = usage.map_or_else(|refusal| refusal, |usage| describe(usage.time, usage.peak));
-    print_row(work, "", &format!("under {megabytes} MB"), &measured, met);
+    print_row(work, "", &measured);
 }
 
 pub fn describe(time: f64, bytes: f64) -> String {

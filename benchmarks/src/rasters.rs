@@ -22,7 +22,7 @@ fn against_field<R>(
             check(&router, &pairs, &ours.1, &costs.1);
             ratios.add(&board.name, 1, ours.0, costs.0);
         }
-        ratios.print_time(&format!("{work}, {preset}"), "its cost field", 2.0);
+        ratios.print_time(&format!("{work}, {preset}"), "its cost field");
     }
 }
 

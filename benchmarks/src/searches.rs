@@ -1,4 +1,4 @@
-//! The rows for routes and fields.
+//! The rows for fields, small boards, threads and the choice of algorithm.
 
 use std::time::Instant;
 
@@ -6,109 +6,14 @@ use gridturn::{Algorithm, Batch, Cell, FieldQuery, Query, Router, Rules};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use crate::maps::{Maps, Pair, query, scattered};
+use crate::maps::{Maps, query, scattered};
 use crate::measure::{Ratios, best_time, timed};
-use crate::peers::{Flat, JumpPoints};
+use crate::peers::Flat;
 
-const PAIRS: usize = 100;
+pub const PAIRS: usize = 100;
 
-fn preset(name: &str) -> Rules {
+pub fn preset(name: &str) -> Rules {
     Rules::preset(name).unwrap()
-}
-
-fn costs(pairs: &[Pair], cost: impl Fn(Pair) -> f64) -> (f64, Vec<f64>) {
-    best_time(|| pairs.iter().copied().map(&cost).collect())
-}
-
-fn our_costs(router: &Router, pairs: &[Pair]) -> (f64, Vec<f64>) {
-    costs(pairs, |pair| router.route(&query(&pair)).unwrap().cost())
-}
-
-pub fn racetrack(maps: &Maps) {
-    let mut ratios = Ratios::default();
-    for board in maps.chosen() {
-        let (pairs, flat) = (board.pairs(PAIRS), Flat::new(&board.grid));
-        let (ours, peer) = (
-            our_costs(&board.router(&preset("racetrack")), &pairs),
-            costs(&pairs, |pair| flat.racetrack(pair)),
-        );
-        assert_eq!(ours.1, peer.1);
-        ratios.add(&board.name, pairs.len(), ours.0, peer.0);
-    }
-    ratios.print(
-        "racetrack routes",
-        "`pathfinding::astar`, same heuristic",
-        "45×, no map under 3×",
-        (45.0, 3.0),
-    );
-}
-
-/// The peer has nothing to prepare, so it is timed on the first of the queries alone.
-pub fn racetrack_batch(maps: &Maps) {
-    let mut ratios = Ratios::default();
-    for board in maps.chosen() {
-        let (pairs, flat) = (board.pairs(100 * PAIRS), Flat::new(&board.grid));
-        let (queries, few) = (pairs.iter().map(query).collect::<Vec<_>>(), &pairs[..2 * PAIRS]);
-        let ours = best_time(|| {
-            let routes =
-                board.router(&preset("racetrack")).routes(&queries, &Batch::new().threads(1));
-            routes.unwrap().into_iter().map(|route| route.unwrap().cost()).collect::<Vec<_>>()
-        });
-        let peer = costs(few, |pair| flat.racetrack(pair));
-        assert_eq!(ours.1[..few.len()], peer.1);
-        ratios.add(&board.name, 1, ours.0 / pairs.len() as f64, peer.0 / few.len() as f64);
-    }
-    ratios.print(
-        "10,000 racetrack routes in a batch, preparation included",
-        "`pathfinding::astar`",
-        "220×",
-        (220.0, 15.0),
-    );
-}
-
-pub fn octile(maps: &Maps) {
-    let (mut plain, mut jumping) = (Ratios::default(), Ratios::default());
-    let scenarios = maps.scenarios(PAIRS);
-    for (board, pairs) in &scenarios {
-        let flat = Flat::new(&board.grid);
-        let (ours, peer) = (
-            our_costs(&board.router(&preset("octile")), pairs),
-            costs(pairs, |pair| flat.octile(pair)),
-        );
-        assert!(
-            ours.1.iter().zip(&peer.1).all(|(ours, theirs)| (ours - theirs).abs() <= 1e-9 * ours)
-        );
-        plain.add(&board.name, pairs.len(), ours.0, peer.0);
-    }
-    plain.print("octile routes", "`pathfinding::astar`", "20×", (20.0, 0.0));
-    for (board, pairs) in &scenarios {
-        let ours =
-            our_costs(&board.router(&preset("octile").with("corners", "cut").unwrap()), pairs);
-        // The peer gets the faster of its two settings. It takes √2 to be 99/70.
-        let runs = [false, true].map(|pruning| {
-            let peer = JumpPoints::new(&board.grid, pruning);
-            costs(pairs, |pair| peer.length(pair))
-        });
-        for (_, lengths) in &runs {
-            let gaps: Vec<f64> =
-                lengths.iter().zip(&ours.1).map(|(theirs, ours)| theirs / ours - 1.0).collect();
-            assert!(gaps.iter().all(|&gap| gap > -1e-7), "the peer found a shorter route");
-            let longer = gaps.iter().filter(|&&gap| gap > 1e-4).count();
-            if longer > 0 {
-                eprintln!(
-                    "  in one setting, {longer} of the peer's routes on {} are not the shortest",
-                    board.name
-                );
-            }
-        }
-        jumping.add(&board.name, pairs.len(), ours.0, runs[0].0.min(runs[1].0));
-    }
-    jumping.print(
-        "octile routes, corners cut",
-        "`grid_pathfinding` (jump points)",
-        "ahead",
-        (1.0, 0.0),
-    );
 }
 
 pub fn fields(maps: &Maps) {
@@ -128,12 +33,7 @@ pub fn fields(maps: &Maps) {
         }
         ratios.add(&board.name, starts.len(), times.0, times.1);
     }
-    ratios.print(
-        "four-heading fields",
-        "Dijkstra with `BinaryHeap` on flat arrays",
-        "25×",
-        (25.0, 0.0),
-    );
+    ratios.print("four-heading fields", "Dijkstra with `BinaryHeap` on flat arrays");
 }
 
 pub fn small_board(_: &Maps) {
@@ -157,12 +57,7 @@ pub fn small_board(_: &Maps) {
     assert_eq!(ours.1, peer.1);
     let mut ratios = Ratios::default();
     ratios.add("25×25", grids.len(), ours.0, peer.0);
-    ratios.print(
-        "one 25×25 racetrack board, set-up included",
-        "Dijkstra with `BinaryHeap`",
-        "not slower",
-        (1.0, 0.0),
-    );
+    ratios.print("one 25×25 racetrack board, set-up included", "Dijkstra with `BinaryHeap`");
 }
 
 pub fn two_threads(maps: &Maps) {
@@ -182,7 +77,7 @@ pub fn two_threads(maps: &Maps) {
     assert_eq!(one.1, two.1);
     let mut ratios = Ratios::default();
     ratios.add(&board.name, queries.len(), two.0, one.0);
-    ratios.print("a batch on two threads", "ours on one", "1.7×", (1.7, 0.0));
+    ratios.print("a batch on two threads", "ours on one");
 }
 
 pub fn auto_against_forced(maps: &Maps) {
@@ -212,10 +107,5 @@ pub fn auto_against_forced(maps: &Maps) {
             forced[0].0.min(forced[1].0),
         );
     }
-    ratios.print(
-        "`auto`",
-        "the better of our `astar` and `dijkstra`",
-        "never much slower",
-        (1.0, 0.8),
-    );
+    ratios.print("`auto`", "the better of our `astar` and `dijkstra`");
 }

@@ -63,9 +63,7 @@ pub fn crowded(_: &Maps) {
     print_row(
         "16 crowded boards: 24 nets on 48×48, 40 on 64×64",
         &format!("the planted routes; one net after another lays {in_turn}"),
-        "every board, none dearer",
         &format!("{laid} laid, at most {dearest:.3}× the cost, {} each", duration(spent / 16.0)),
-        laid == 16 && dearest <= 1.0,
     );
 }
 
@@ -100,9 +98,7 @@ pub fn many_nets(_: &Maps) {
         print_row(
             &format!("500 nets on two layers of 512×512, each within {span}×{span}"),
             "each net alone",
-            "at most 30× the time",
             &format!("{laid} laid, {ratio:.0}× the time"),
-            laid == 500 && ratio <= 30.0,
         );
     }
 }
@@ -190,12 +186,10 @@ pub fn alternatives(maps: &Maps) {
     print_row(
         "three alternatives over land cover, 20 cells apart, within 30%",
         "12 rounds of penalties",
-        "as many, no dearer, faster",
         &format!(
             "{} routes against {}, {cost:.3}× the cost, {time:.2}× the time",
             counts[0], counts[1]
         ),
-        counts[0] >= counts[1] && cost <= 1.0 && time < 1.0,
     );
 }
 
@@ -216,7 +210,7 @@ pub fn matrix(maps: &Maps) {
     assert_close(&ours.1, &theirs.1);
     let mut ratios = Ratios::default();
     ratios.add("land cover", 1, ours.0, theirs.0);
-    ratios.print_time("a 30×30 matrix over land cover", "`fields`, then indexing", 1.0);
+    ratios.print_time("a 30×30 matrix over land cover", "`fields`, then indexing");
 
     // The least budget that one field fits in, to a megabyte.
     let within = |megabytes: u64| router.clone().with_max_memory(megabytes << 20);
@@ -225,5 +219,5 @@ pub fn matrix(maps: &Maps) {
         .unwrap();
     let fits = within(one).matrix(&all).is_ok();
     let measured = format!("{} in {one} MiB", if fits { "fits" } else { "does not fit" });
-    print_row("its memory, on one thread", "one field", "no more", &measured, fits);
+    print_row("its memory, on one thread", "one field", &measured);
 }

@@ -23,8 +23,8 @@ fn compare(maps: &Maps, what: &str, change: impl Fn(&Grid) -> Grid) {
         scalar.add(&format!("{}, astar", board.name), pairs.len(), auto.0, astar.0);
     }
     let work = format!("racetrack routes with {what}");
-    plain.print_plain_time(&work, "the same maps without");
-    scalar.print(&work, "our own `astar`", "ahead", (1.0, 0.0));
+    plain.print_time(&work, "the same maps without");
+    scalar.print(&work, "our own `astar`");
 }
 
 pub fn fences(maps: &Maps) {

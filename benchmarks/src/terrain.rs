@@ -11,7 +11,7 @@ pub fn huge_walk(_: &Maps) {
         let work = format!(
             "a walking field on 10,000×10,000 by `{preset}`, with its heights and its result"
         );
-        print_peak(&work, alone("walk", preset, 10_000), 4000.0);
+        print_peak(&work, alone("walk", preset, 10_000));
     }
 }
 

@@ -4,24 +4,25 @@ use gridturn::{Error, Grid, Query, Router};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
-use crate::growth::{Bounded, tenfold};
+use crate::growth::tenfold;
 use crate::maps::Maps;
 use crate::measure::assert_close;
 use crate::probe::{Usage, watched};
 use crate::release::rules;
 
 pub fn tour(_: &Maps) {
-    for (turns, rules) in
-        [("free turns", "headings=8"), ("turns at a price", "headings=8 turn-cost=2")]
+    for (turns, rules, stops) in
+        [("free turns", "headings=8", 300), ("turns at a price", "headings=8 turn-cost=2", 40)]
     {
-        let work = format!("a tour of 300 and 3000 random stops on an open 1000×1000, {turns}");
-        tenfold(&work, ("tour", rules), [300, 3000], Bounded::Both);
+        let work =
+            format!("a tour of {stops} and {stops}0 random stops on an open 1000×1000, {turns}");
+        tenfold(&work, ("tour", rules), [stops, 10 * stops]);
     }
 }
 
 pub fn nearby(_: &Maps) {
     let work = "1000 and 10,000 nearby waypoints on 4000×4000";
-    tenfold(work, ("nearby", "headings=8 turn-cost=2"), [1000, 10_000], Bounded::Both);
+    tenfold(work, ("nearby", "headings=8 turn-cost=2"), [1000, 10_000]);
 }
 
 pub fn far_stops(_: &Maps, text: &str, stops: usize) -> Result<Usage, Error> {

@@ -61,21 +61,17 @@ pub fn forklift(maps: &Maps) {
     assert_close(&costs(STAND_IN, &trips, Algorithm::Auto), &stand_in.1);
     released.add(&board.name, trips.len(), forklift.0, stand_in.0);
     let work = "the forklift between random poses, on a new router";
-    released.print_time(
-        work,
-        "the first release, with run limits and a clearance in its place",
-        4.0,
-    );
+    released.print_time(work, "the first release, with run limits and a clearance in its place");
 
     let (auto, astar) = interleaved(ours, || costs(FORKLIFT, &trips, Algorithm::AStar));
     assert_close(&auto.1, &astar.1);
     scalar.add(&board.name, trips.len(), auto.0, astar.0);
-    scalar.print(work, "our own `astar`", "10×", (10.0, 0.0));
+    scalar.print(work, "our own `astar`");
 }
 
 pub fn memory(_: &Maps) {
     let work = "ten forklift trips in the ROS warehouse, each on a new router";
-    print_peak(work, alone("drive", FORKLIFT, 10), 500.0);
+    print_peak(work, alone("drive", FORKLIFT, 10));
 }
 
 pub fn some_drives(maps: &Maps, text: &str, count: usize) -> Result<Usage, Error> {
@@ -106,7 +102,6 @@ pub fn prepared(maps: &Maps) {
         ratios.print_time(
             &format!("routes with `{rule}`, after the first"),
             "a map prepared by hand",
-            1.1,
         );
     }
 }

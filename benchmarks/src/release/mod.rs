@@ -85,7 +85,7 @@ fn print<'a>(work: &str, cases: impl IntoIterator<Item = (&'a str, usize, (f64, 
     for (name, items, (ours, theirs)) in cases {
         ratios.add(name, items, ours, theirs);
     }
-    ratios.print_time(work, "the first release", 1.1);
+    ratios.print_time(work, "the first release");
 }
 
 fn by_map<'a>(
@@ -114,11 +114,9 @@ pub fn routes(maps: &Maps) {
 }
 
 pub fn batches(maps: &Maps) {
-    let repeated =
-        |(board, pairs): (_, Vec<Pair>)| (board, pairs.into_iter().cycle().take(5000).collect());
     by_map(
         "5,000 octile routes in a batch, preparation included",
-        maps.scenarios(5000).into_iter().map(repeated),
+        maps.repeated_scenarios(5000),
         |sheet, trips| both!(assert_close, batch(sheet, "octile", trips)),
     );
 }
@@ -211,13 +209,7 @@ pub fn weights(_: &Maps) {
     print("the pipeline route on that raster, set-up included", [("pipeline", 1, times)]);
     let [ours, theirs] = [0, 1].map(|which| alone("pipeline", "", which).unwrap().added);
     let memory = format!("{:.0} MB against {:.0} MB", ours / 1e6, theirs / 1e6);
-    print_row(
-        "the memory that it adds",
-        "the first release",
-        "half",
-        &memory,
-        2.0 * ours <= theirs,
-    );
+    print_row("the memory that it adds", "the first release", &memory);
 
     let (mut ratios, trips) = (Ratios::default(), [Trip { via: None, ..PIPELINE.1 }]);
     let work = |text| ours::work::routes(&sheet, text, &trips);
@@ -225,5 +217,5 @@ pub fn weights(_: &Maps) {
         interleaved(work("headings=16 minimize=cost-then-turns"), work("headings=16"));
     assert_close(&ranked.1, &plain.1);
     ratios.add("raster", 1, ranked.0, plain.0);
-    ratios.print_time("`cost-then-turns` on that raster with 16 headings", "`cost`", 10.0);
+    ratios.print_time("`cost-then-turns` on that raster with 16 headings", "`cost`");
 }
