@@ -2,7 +2,7 @@
 
 use super::bill::Bill;
 use super::journey::Journey;
-use super::strategy::{FIRST_LOOK, Shortcut, race};
+use super::strategy::{Shortcut, before_looking, race};
 use crate::answers::Route;
 use crate::lanes::dispatch;
 use crate::map::{Cell, Heading, Move};
@@ -65,7 +65,7 @@ impl Router {
 
         let (mut ahead, mut lease) = (begun(&terms)?, self.lease());
         let mut corners = None;
-        if !advance(&mut ahead, &terms, FIRST_LOOK.0, meter)? {
+        if !advance(&mut ahead, &terms, before_looking(start, goal), meter)? {
             let mut behind = begun(&back)?;
             let is_behind = race(|is_behind, points| match is_behind {
                 true => advance(&mut behind, &back, points, meter),

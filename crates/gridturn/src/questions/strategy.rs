@@ -18,12 +18,20 @@ use crate::search::{
 use crate::shortcuts::is_cluttered;
 use crate::support::{Error, Meter, Result};
 
-/// A search that has had so many visits lets one from the goals have some: at first, and then for each so many more.
+/// A search that is taking long lets one from the goals have some visits: so many at first, and then one for each so many more.
 ///
 /// A goal that is walled in, faces a wall or is dear to enter makes the search from the starts flood the map, where
 /// the other ends at once. Otherwise the visits are wasted, so they are few.
-pub(super) const FIRST_LOOK: (u64, u64) = (256, 14);
+const FIRST_LOOK: u64 = 14;
 const LATER_LOOKS: u64 = 32;
+
+/// The visits of a search between two looks, at first.
+const ROUND: u64 = 256;
+
+/// After how many visits a search between two cells is taking long.
+pub(super) fn before_looking(start: Cell, goal: Cell) -> u64 {
+    64 + (start.row.abs_diff(goal.row) + start.col.abs_diff(goal.col)) as u64
+}
 
 /// A search under heavy rules is surveyed once it has had so many visits for each leg.
 const BEFORE_SURVEY: u64 = 128;
@@ -40,11 +48,11 @@ pub(super) enum Shortcut {
     JumpPoints { prices: [u64; 2] },
 }
 
-/// Lets a search that has had its first look and one from the other end take turns, and says whether that other ended first.
+/// Lets a search that is taking long and one from the other end take turns, and says whether that other ended first.
 ///
 /// `advance` gives some work to the other or not, and says whether it is done.
 pub(super) fn race<E>(mut advance: impl FnMut(bool, u64) -> Result<bool, E>) -> Result<bool, E> {
-    let (mut ahead, mut look) = FIRST_LOOK;
+    let (mut ahead, mut look) = (ROUND, FIRST_LOOK);
     loop {
         if advance(true, look)? {
             return Ok(true);
@@ -176,7 +184,7 @@ impl Router {
         meter: &mut Meter<'_>,
     ) -> Attempt<bool> {
         let mut search = self.pool.begin::<T>(plan, task, meter)?;
-        if !search.advance(task, FIRST_LOOK.0, meter)? {
+        if !search.advance(task, ROUND, meter)? {
             let back = Task { sources: task.targets, targets: task.sources, ..*task };
             let mut other = self.pool.begin::<T>(Plan { backward: false, ..plan }, &back, meter)?;
             if race(|is_other, visits| match is_other {
@@ -203,10 +211,10 @@ impl Router {
         survey: Survey,
         meter: &mut Meter<'_>,
     ) -> Attempt<()> {
-        let patience = (FIRST_LOOK.0, survey.least + survey.least / 200);
+        let patience = (ROUND, survey.least + survey.least / 200);
         #[cfg(test)]
         let patience = self.pool.patience.map_or(patience, |visits| (visits, 0));
-        let ((mut visits, near), dive) = (patience, 2 * FIRST_LOOK.0 + survey.tiles() as u64 / 4);
+        let ((mut visits, near), dive) = (patience, 2 * ROUND + survey.tiles() as u64 / 4);
         search.steer(task, Guide::Survey(survey), Steering::Order)?;
         while !search.advance(task, visits, meter)? {
             if search.front() > near {
@@ -270,7 +278,8 @@ impl Router {
         {
             self.follow_survey(&mut found.search, &task, survey, meter)?;
         }
-        if !found.search.advance(&task, FIRST_LOOK.0, meter)? {
+        let next = task.via.first().unwrap_or(&task.targets[0].cell);
+        if !found.search.advance(&task, before_looking(task.sources[0].cell, *next), meter)? {
             reversed.extend(task.via.iter().rev());
             let back = Task {
                 sources: task.targets,

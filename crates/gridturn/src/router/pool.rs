@@ -220,6 +220,8 @@ impl Pool {
         let is_typical =
             plan.ranking.label_bits + plan.ranking.fine_bits + plan.ranking.leg_bits == 0;
         let mut width = if is_typical { narrowest } else { &self.narrowest[0] }.load(Relaxed);
+        // How far a survey goes may hang on its lanes, and through it which of several best routes is found.
+        let is_typical = is_typical && !plan.ranking.coarse;
         while width <= 2 {
             let outcome = self.making_room(|| match attempt(plan, width) {
                 Err(Setback::Failed(error)) => Err(error),

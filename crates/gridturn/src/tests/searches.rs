@@ -174,11 +174,8 @@ fn a_search_from_the_goals_may_end_a_long_one() {
         world.weights.get_or_insert(vec![1.0; len])[at] = 1e5;
         world.measure();
         let router = world.router("cost");
-        looked_back += usize::from(
-            router
-                .route(&trip.query())
-                .is_ok_and(|route| (257..300).contains(&route.stats().work())),
-        );
+        looked_back +=
+            usize::from(router.route(&trip.query()).is_ok_and(|route| route.stats().work() < 400));
         assert_routes(&world, &router, &trip, "cost", &[Algorithm::Auto])
     });
     assert!(looked_back > 3, "only {looked_back} routes came from the goal's side");
