@@ -211,12 +211,15 @@ impl Router {
         survey: Survey,
         meter: &mut Meter<'_>,
     ) -> Attempt<()> {
-        let patience = (ROUND, survey.least + survey.least / 200);
+        // A survey that knows little more than the distance orders the tiles no worse than that does.
+        let knows_more = survey.least / 3 > search.front() / 2;
+        let patience =
+            (ROUND, if knows_more { survey.least + survey.least / 200 } else { Ticks::MAX });
         #[cfg(test)]
         let patience = self.pool.patience.map_or(patience, |visits| (visits, 0));
         let ((mut visits, near), dive) = (patience, 2 * ROUND + survey.tiles() as u64 / 4);
         search.steer(task, Guide::Survey(survey), Steering::Order)?;
-        while !search.advance(task, visits, meter)? {
+        while near < Ticks::MAX && !search.advance(task, visits, meter)? {
             if search.front() > near {
                 return search.dive_and_prune(task, dive, meter);
             }
