@@ -39,7 +39,7 @@ rules! {
     "measure" "HOW", measure, with_measure: Measure as Choice = Measure::Cells;
     /// The fewest steps in a straight run
     "min-run" "STEPS", min_run, with_min_run: Option<usize> as Optional<Run> = None;
-    /// The same as a distance on the ground
+    /// The shortest straight run, as a distance on the ground
     "min-run-distance" "DISTANCE", min_run_distance, with_min_run_distance: f64 as Amount = 0.0;
     /// The most steps in a straight run
     "max-run" "STEPS", max_run, with_max_run: Option<usize> as Optional<Run> = None;
@@ -49,7 +49,7 @@ rules! {
     "end-turns" "WHERE", end_turns, with_end_turns: EndTurns as Choice = EndTurns::Both, always;
     /// Close the cells within this many cells of a wall
     "clearance" "CELLS", clearance, with_clearance: f64 as Amount = 0.0, always;
-    /// The same in the map's own units
+    /// Close the cells this near a wall, in the map's own units
     "clearance-distance" "DISTANCE", clearance_distance, with_clearance_distance: f64 as Amount = 0.0, always;
     /// The steepest grade in percent, such as 10 or up=8,down=12
     "max-grade" "PERCENT", max_grade, with_max_grade: Option<GradeLimit> as Optional<Parsed> = None;
