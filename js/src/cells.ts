@@ -42,14 +42,19 @@ function size({ layers, rows, cols }: Shape): string {
   return (layers > 1 ? [layers, rows, cols] : [rows, cols]).join("×");
 }
 
-export function cellCount({ layers, rows, cols }: Shape): number {
+function cellCount({ layers, rows, cols }: Shape): number {
   return layers * rows * cols;
+}
+
+/** No more than was given, so that too short an array for a huge map is refused as too short. */
+function room(values: unknown, shape: Shape): number {
+  return Math.min(cellCount(shape), axes(values).reduce((product, length) => product * length, 1));
 }
 
 /** The result may be the user's own array, so it must not be changed. */
 export function numbers(values: unknown, name: string, shape: Shape): Float64Array {
   if (values instanceof Float64Array && values.length === cellCount(shape)) return values;
-  const result = new Float64Array(cellCount(shape));
+  const result = new Float64Array(room(values, shape));
   walk(values, name, shape, (value, at) => (result[at] = value));
   return result;
 }
@@ -57,7 +62,7 @@ export function numbers(values: unknown, name: string, shape: Shape): Float64Arr
 /** Any value but 0 is true. The result may be the user's own array, so it must not be changed. */
 export function mask(values: unknown, name: string, shape: Shape): Uint8Array {
   if (values instanceof Uint8Array && values.length === cellCount(shape)) return values;
-  const result = new Uint8Array(cellCount(shape));
+  const result = new Uint8Array(room(values, shape));
   walk(values, name, shape, (value, at) => {
     if (Number.isNaN(value)) refuse(`each cell of ${name}`, "true or false", value);
     result[at] = Number(value !== 0);

@@ -31,6 +31,8 @@ const LOAD_OPTIONS = {
   ...PART_READERS,
 };
 
+const FILE_NAME = /^.{1,500}\.(txt|csv|json|map|tm[xj]|asc|png|tiff?|ya?ml)$/i;
+
 const handles = new WeakMap<object, Handle<native.Grid>>();
 
 /** A map, which never changes. Each array that it gives is in row order, made afresh, and yours to change. */
@@ -128,6 +130,9 @@ export class Grid {
 
 /** Reads a text map, a Moving AI map, a Tiled map, an `.asc` grid or a PNG, from the content of its file. */
 export function load(source: Source, options?: LoadOptions): Grid {
+  if (typeof source === "string" && FILE_NAME.test(source)) {
+    throw new TypeError(`load takes the content of a file, not its name: read or fetch ${source} first`);
+  }
   const given = read(options, LOAD_OPTIONS);
   const files = [bytes(source, "the map"), ...(given.layers ?? [])];
   const notesOnLayers: string[] = [];

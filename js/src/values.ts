@@ -77,7 +77,9 @@ export const flagText: Reader<string> = (value, name) => {
     ["number", "bigint", "string"].includes(typeof item) ? String(item) : refuse(name, "numbers or names", value);
   if (isList(value)) return Array.from(value).flat().map(word).join();
   if (!isRecord(value)) return word(value);
-  return Object.entries(value).map(([key, item]) => `${key}=${word(item)}`).join();
+  // An object lists its whole keys first, whatever was written, and a table of grades must ascend.
+  const entries = Object.entries(value).toSorted(([a], [b]) => parseFloat(a) - parseFloat(b));
+  return entries.map(([key, item]) => `${key}=${word(item)}`).join();
 };
 
 export type Readers = Record<string, Reader<unknown>>;
