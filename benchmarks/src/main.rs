@@ -7,6 +7,7 @@ mod cliffs;
 mod counts;
 mod floors;
 mod growth;
+mod javascript;
 mod land;
 mod layers;
 mod maps;
@@ -70,8 +71,9 @@ const USUAL: &[Section] = &[
     ("matrix", several::matrix),
 ];
 
-/// These take gigabytes, so they run only when named.
-const ON_REQUEST: &[Section] = &[("huge-walk", terrain::huge_walk)];
+/// These take gigabytes or another toolchain, so they run only when named.
+const ON_REQUEST: &[Section] =
+    &[("huge-walk", terrain::huge_walk), ("javascript", javascript::package)];
 
 fn main() -> ExitCode {
     let (mut folder, mut chosen) = (None, Vec::new());

@@ -214,8 +214,7 @@ fn refuse_idle_options(format: Format, options: &ReadOptions) -> Result<()> {
 /// The refusal of a format whose Cargo feature is off.
 fn left_out(format: Format) -> Error {
     Error::input(format!(
-        "this build of gridturn does not read the format {format}; save the map as text, .asc or \
-         PNG, or build with the feature `{format}`"
+        "this build of gridturn leaves out the format {format}; save the map as text, .asc or PNG"
     ))
 }
 
