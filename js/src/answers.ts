@@ -2,6 +2,11 @@
 
 import type { Cell, Heading, Position } from "./options.js";
 
+/** `format` goes up only if a reader of today's answers would misread the new ones. */
+interface Answer {
+  format: number;
+}
+
 export type Action =
   | { action: "forward" | "backward"; steps: number }
   | { action: "left" | "right"; degrees: number }
@@ -18,7 +23,7 @@ export interface Pose {
   reverse: boolean;
 }
 
-export interface Route {
+export interface Route extends Answer {
   cost: number;
   cost_of_steps: number;
   cost_of_turns: number;
@@ -40,12 +45,12 @@ export interface Route {
   poses?: Pose[];
 }
 
-export interface NoRoute {
+export interface NoRoute extends Answer {
   cost: null;
   reason: "start-blocked" | "goal-blocked" | "unreachable" | "over-max-cost";
 }
 
-export interface Corridor {
+export interface Corridor extends Answer {
   /** Of the best route. */
   cost: number;
   /** In reading order. */
@@ -62,7 +67,7 @@ export interface Violation {
   message: string;
 }
 
-export interface Check {
+export interface Check extends Answer {
   valid: boolean;
   /** `null` where a step or a turn has no price. */
   cost: number | null;
@@ -71,18 +76,20 @@ export interface Check {
   violations: Violation[];
 }
 
-export interface Matrix {
+export interface Matrix extends Answer {
   from: Position[];
   to: Position[];
   /** `costs[start][goal]`, with `null` for no route. */
   costs: (number | null)[][];
 }
 
-export interface Alternatives {
+export interface Alternatives extends Answer {
   /** Of the first route. */
   cost: number;
+  /** The distance by which overlap was measured. */
+  apart: number;
   /** The best first. `overlap` is the share of a route's cells that lie near an earlier route. */
-  routes: (Route & { overlap: number })[];
+  routes: (Omit<Route, "format"> & { overlap: number; length_by_class?: Record<string, number> })[];
 }
 
 export interface LaidNet {
@@ -107,7 +114,7 @@ export interface FailedNet {
   rivals: string[];
 }
 
-export interface Layout {
+export interface Layout extends Answer {
   cost: number;
   nets: LaidNet[];
   crossings: Cell[];

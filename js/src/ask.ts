@@ -41,6 +41,8 @@ export class Ask {
   declare onNote: Listeners["onNote"];
   /** The module leaves its notes here, so that `onNote` runs outside it and may call it. */
   readonly notes: string[] | undefined;
+  /** If this is set, the module leaves the cells of each route here, and not in the JSON. */
+  paths: Uint32Array[] | undefined;
   #due = 0;
   #isComplete = false;
   #thrown: { error: unknown } | undefined;

@@ -108,6 +108,14 @@ export function pack(items: ArrayLike<unknown>, name: string, shape: Shape, bare
   return packed;
 }
 
+/** The cells that the module gave as bare numbers. */
+export function unpack(path: Uint32Array, { layers }: Shape): number[][] {
+  const all: number[][] = [];
+  if (layers > 1) for (let at = 0; at < path.length; at += 3) all.push([path[at]!, path[at + 1]!, path[at + 2]!]);
+  else for (let at = 0; at < path.length; at += 2) all.push([path[at]!, path[at + 1]!]);
+  return all;
+}
+
 function masked(chosen: Uint8Array, { rows, cols }: Shape): Uint32Array {
   const packed = new Uint32Array(PACKED * chosen.reduce((count, value) => count + Number(value !== 0), 0));
   for (let cell = 0, at = 0; cell < chosen.length; cell++) {

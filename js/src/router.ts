@@ -1,6 +1,6 @@
 import type { Alternatives, Check, Corridor, Layout, Matrix, NoRoute, Route, RuleInfo } from "./answers.js";
 import { Ask, LISTENERS, OPTIONS } from "./ask.js";
-import { cells, isOnePosition, linkEnds, links, nets, numbers, PACKED, positions, type Shape } from "./cells.js";
+import { cells, isOnePosition, linkEnds, links, nets, numbers, PACKED, positions, type Shape, unpack } from "./cells.js";
 import * as native from "./generated/native.js";
 import type { Rules } from "./generated/rules.js";
 import { adopt, type Grid, handleOf } from "./grid.js";
@@ -59,6 +59,17 @@ export class Router {
     return this.#handle.use((router) => router.headings());
   }
 
+  /** Whether `prepare` has been called, and no edit has undone it. */
+  get prepared(): boolean {
+    return this.#handle.use((router) => router.prepared());
+  }
+
+  /** Makes later routes faster, with the same costs. An edit that can make a route cheaper undoes it. */
+  prepare(options?: Given.Listeners): void {
+    const ask = this.#ask(options, LISTENERS);
+    this.#put(ask, (router) => router.prepare(ask));
+  }
+
   /** The position at a point in the map's coordinates. The heading may be an angle such as `"90deg"`. */
   locate(x: number, y: number, heading?: string, options?: Given.LocateOptions): Position {
     const ask = this.#ask(options, { layer: whole, onNote: LISTENERS.onNote });
@@ -69,7 +80,7 @@ export class Router {
   /** The best route from any of the starts to any of the goals. Where there is none, `cost` is `null`. */
   route(start?: Positions, to?: Positions, options?: Given.RouteOptions): Route | NoRoute {
     const ask = this.#trip(start, to, options, OPTIONS.route);
-    return JSON.parse(this.#put(ask, (router) => router.route(ask)));
+    return this.#withCells(ask, (router) => router.route(ask));
   }
 
   /** The best route for each pair of a start and a goal. One bare position is paired with all of the other list. */
@@ -82,7 +93,7 @@ export class Router {
       throw new RangeError(`${from.length / PACKED} starts and ${to.length / PACKED} goals do not pair up`);
     }
     Object.assign(ask, { start: from, to });
-    return JSON.parse(this.#put(ask, (router) => router.routes(ask)));
+    return this.#withCells(ask, (router) => router.routes(ask));
   }
 
   /** What the cheapest route costs from each cell `to` the goals, or from a `start` to it; `Infinity` for none. */
@@ -120,7 +131,7 @@ export class Router {
   sample(start?: Position, to?: Position, k: number = 1, options?: Given.SampleOptions): Route[] {
     const [ask, draws] = [this.#trip(start, to, options, OPTIONS.sample), whole(k, "k")];
     ask.seed ??= BigInt(Math.floor(Math.random() * 2 ** 53));
-    return JSON.parse(this.#put(ask, (router) => router.sample(ask, draws)));
+    return this.#withCells(ask, (router) => router.sample(ask, draws));
   }
 
   /** The cells on any route that costs at most the best plus `within`. */
@@ -130,7 +141,7 @@ export class Router {
   }
 
   /** What a route costs, and each rule that it breaks. Ends and waypoints that are left out are its own. */
-  check(route: Route | readonly Cell[], start?: Positions, to?: Positions, options?: Given.TripOptions): Check {
+  check(route: Omit<Route, "format"> | readonly Cell[], start?: Positions, to?: Positions, options?: Given.TripOptions): Check {
     const own = (isRecord(route) ? route : { cells: route }) as Partial<Route>;
     const path = cells(own.cells, "the route's cells", this.#shape);
     // A route that only came as close as it could never claimed to end at its goal.
@@ -227,6 +238,15 @@ export class Router {
 
   #put<T>(ask: Ask, question: (router: native.Router) => T): T {
     return ask.run(() => this.#handle.use(question));
+  }
+
+  /** For an answer that is a route or a list of them. */
+  #withCells<T>(ask: Ask, question: (router: native.Router) => string): T {
+    const paths: Uint32Array[] = (ask.paths = []);
+    const answer = JSON.parse(this.#put(ask, question));
+    const found: Route[] = [answer].flat().filter((route) => route.cost !== null);
+    found.forEach((route, at) => (route.cells = unpack(paths[at]!, this.#shape)));
+    return answer;
   }
 
   #cells(chosen: unknown): Uint32Array {

@@ -55,3 +55,15 @@ test("an edit that is refused changes nothing", () => {
   assert.throws(() => router.setWeight([[0, 1], [0, 2]], [5, -1]), /-1/);
   assert.equal(router.route().cost, 2);
 });
+
+test("a prepared router gives the same costs, until an edit undoes it", () => {
+  const router = open(60, 60, { turnCost: 1 });
+  const costs = () => router.routes([0, 0], [[59, 59], [0, 59]]).map((route) => route.cost);
+  assert.throws(() => router.prepare({ progress: () => assert.fail("stopped") }), /stopped/);
+  assert.deepEqual([router.prepared, costs()], [false, [119, 59]]);
+  router.prepare();
+  router.block([0, 1]);
+  assert.deepEqual([router.prepared, costs()], [true, [119, 63]]);
+  router.unblock([0, 1]);
+  assert.deepEqual([router.prepared, costs()], [false, [119, 59]]);
+});

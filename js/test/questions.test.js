@@ -58,6 +58,7 @@ test("routes pair their ends", () => {
   assert.deepEqual(costs([0, 0], [[0, 1], [0, 2]]), [1, 2]);
   assert.deepEqual(costs([[0, 1], [0, 2]], [0, 0]), [1, 2]);
   assert.deepEqual(costs([], []), []);
+  assert.deepEqual(on(RING).routes([0, 0], [[1, 1], [0, 1]]).map((route) => route.cells), [undefined, [[0, 0], [0, 1]]]);
 });
 
 test("fields, flows and nearest ends are in row order", () => {

@@ -66,6 +66,9 @@ extern "C" {
     /// Where to leave notes, if anyone listens.
     #[wasm_bindgen(method, getter)]
     fn notes(this: &Ask) -> Option<js_sys::Array>;
+    /// Where to leave the cells of each route, if they are not to be in the JSON.
+    #[wasm_bindgen(method, getter)]
+    pub fn paths(this: &Ask) -> Option<js_sys::Array>;
     /// Tells of progress, and says whether to go on.
     #[wasm_bindgen(method)]
     fn report(this: &Ask, done: f64, total: Option<f64>) -> bool;

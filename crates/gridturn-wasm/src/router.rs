@@ -59,6 +59,14 @@ impl Router {
         self.router.rules().headings().iter().map(ToString::to_string).collect()
     }
 
+    pub fn prepare(&mut self, ask: &Ask) -> Result<()> {
+        Ok(self.router.prepare_watched(&ask.watch())?)
+    }
+
+    pub fn prepared(&self) -> bool {
+        self.router.is_prepared()
+    }
+
     /// The position at `LAYER:X,Y[,HEADING]`.
     pub fn locate(&self, text: &str, ask: &Ask) -> Result<Array> {
         let map = self.map().with_rules(self.router.rules());
@@ -71,7 +79,9 @@ impl Router {
     pub fn route(&self, ask: &Ask) -> Result<String> {
         let scene = self.scene(ask);
         let trip = scene.trip()?;
-        scene.json_or_none(&trip, self.router.route(&trip.query(ask)?), |route| {
+        let found = self.router.route(&trip.query(ask)?);
+        found.iter().try_for_each(|route| scene.hand_over(route))?;
+        scene.json_or_none(&trip, found, |route| {
             ask.tell(|| scene.adviser().on_route(route));
             route.into()
         })

@@ -1,11 +1,12 @@
 //! What every question shares: the ends before it, and the answer or the refusal after it.
 
-use gridturn::{Error, Heading, Position, Reason, Route};
+use gridturn::{Error, Heading, Position, Reason, Route, Site};
 use gridturn_io::{Adviser, Answer, Coordinates, Map, SaveOptions};
+use js_sys::Uint32Array;
 
 use crate::ask::{Ask, Trip};
 use crate::failure::{Failure, Result, spelled};
-use crate::packed::{afford, written};
+use crate::packed::{afford, reserved, written};
 
 pub struct Scene<'a> {
     pub router: &'a gridturn::Router,
@@ -98,15 +99,16 @@ impl Scene<'_> {
     }
 
     pub fn json(&self, answer: &Answer) -> Result<String> {
-        let options = SaveOptions::new().poses(self.ask.poses());
+        let options = self.options();
         written(|out| gridturn_io::write_json_with(out, &self.map, answer, &options))
     }
 
     pub fn json_list<'r>(
         &self,
-        routes: impl Iterator<Item = Result<&'r Route, Reason>>,
+        routes: impl Iterator<Item = Result<&'r Route, Reason>> + Clone,
     ) -> Result<String> {
-        let options = SaveOptions::new().poses(self.ask.poses());
+        routes.clone().flatten().try_for_each(|route| self.hand_over(route))?;
+        let options = self.options();
         written(|out| {
             out.write_all(b"[")?;
             for (at, route) in routes.enumerate() {
@@ -116,5 +118,20 @@ impl Scene<'_> {
             }
             out.write_all(b"]")
         })
+    }
+
+    /// Gives the cells of a route as bare numbers. To write and parse them can take longer than the search.
+    pub fn hand_over(&self, route: &Route) -> Result<()> {
+        let skipped = usize::from(self.map.grid().layers() == 1);
+        let mut numbers = reserved(route.sites().len() * (3 - skipped))?;
+        for Site { layer, row, col } in route.sites() {
+            numbers.extend([layer, row, col].into_iter().skip(skipped).map(|part| part as u32));
+        }
+        self.ask.paths().map(|paths| paths.push(&Uint32Array::from(&numbers[..])));
+        Ok(())
+    }
+
+    fn options(&self) -> SaveOptions {
+        SaveOptions::new().poses(self.ask.poses()).without_cells(self.ask.paths().is_some())
     }
 }

@@ -15,13 +15,24 @@ pub(super) fn text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>>
     if str::from_utf8(bytes).is_err() {
         budget.claim(3 * bytes.len() as u64)?;
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    // encoding_rs would bring its tables for East Asia along, a tenth of the JavaScript package.
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes).into(),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes).into(),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
+    };
     match memchr::memchr(0, text.as_bytes()) {
         None => Ok(text),
         Some(_) => Err(Error::input(
             "this is not text, nor any other known format; if it is meant as text, save it as UTF-8",
         )),
     }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let (pairs, cut_short) = bytes.as_chunks();
+    let symbols = char::decode_utf16(pairs.iter().copied().map(unit));
+    symbols.map(|it| it.unwrap_or(UNREADABLE)).chain(cut_short.iter().map(|_| UNREADABLE)).collect()
 }
 
 /// Like [`text`], without what editors, web pages and chat programs add to plain text.

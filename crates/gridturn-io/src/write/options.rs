@@ -17,6 +17,7 @@ pub struct SaveOptions {
     pub(super) lonlat: bool,
     pub(super) bends: bool,
     pub(super) poses: bool,
+    pub(super) without_cells: bool,
     pub(super) contours: Vec<f64>,
     pub(super) inputs: Vec<PathBuf>,
     pub(super) watch: Watch,
@@ -42,6 +43,12 @@ impl SaveOptions {
     /// in CSV, and as the line in GeoJSON.
     pub fn poses(self, poses: bool) -> SaveOptions {
         SaveOptions { poses, ..self }
+    }
+
+    /// Leaves the `cells` of each route empty in JSON. JavaScript takes them faster as bare numbers.
+    #[doc(hidden)]
+    pub fn without_cells(self, without_cells: bool) -> SaveOptions {
+        SaveOptions { without_cells, ..self }
     }
 
     /// Lets a field or a corridor be saved as GeoJSON: the cells within each of these costs, as

@@ -33,7 +33,7 @@ const FORMAT: u32 = 1;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn write_json(mut out: impl Write, answer: &Answer) -> io::Result<()> {
-    write(&mut out, answer, Form { is_layered: answer.is_layered(), map: None, has_poses: false })
+    write(&mut out, answer, Form { is_layered: answer.is_layered(), ..Form::default() })
 }
 
 /// The same for an answer on this map, with the [poses](SaveOptions::poses) if they are asked for.
@@ -43,8 +43,12 @@ pub fn write_json_with(
     answer: &Answer,
     options: &SaveOptions,
 ) -> io::Result<()> {
-    let form =
-        Form { is_layered: map.grid().layers() > 1, map: Some(map), has_poses: options.poses };
+    let form = Form {
+        is_layered: map.grid().layers() > 1,
+        map: Some(map),
+        has_poses: options.poses,
+        without_cells: options.without_cells,
+    };
     write(&mut out, answer, form)
 }
 
@@ -154,11 +158,12 @@ struct Whole<'a> {
 }
 
 /// How cells and routes are written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Form<'a> {
     is_layered: bool,
     map: Option<&'a Map>,
     has_poses: bool,
+    without_cells: bool,
 }
 
 impl<'a> Form<'a> {
@@ -214,7 +219,7 @@ impl<'a> Form<'a> {
             from: self.place(route.start_position()),
             to: self.place(route.goal_position()),
             via: self.cells(route.via_sites()),
-            cells: self.cells(route.sites()),
+            cells: self.cells(route.sites().take(if self.without_cells { 0 } else { usize::MAX })),
             bends: List::of(bends),
             actions: List::of(move || route.actions().into_iter().map(move |it| self.order(it))),
             poses: self.poses(route),
