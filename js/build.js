@@ -6,9 +6,9 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSyn
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { deflateRawSync } from "node:zlib";
 
 const TARGET = "wasm32-unknown-unknown";
+const isDebug = process.argv.includes("--debug");
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const crate = join(root, "crates", "gridturn-wasm");
 const generated = join(root, "js", "src", "generated");
@@ -35,22 +35,24 @@ function fetchTools() {
   execSync("npm ci --ignore-scripts --include=dev --no-dry-run --no-global", { cwd: root, stdio });
 }
 
-function compile(profile) {
+function compile() {
   const target = resolve(process.env.CARGO_TARGET_DIR ?? join(crate, "target"));
   const cargo = (args, more) =>
     execFileSync("cargo", args, { cwd: crate, stdio, env: { ...process.env, CARGO_TARGET_DIR: target, ...more } });
-  const isRelease = profile === "release";
   // The builder's home would otherwise show in the places that a panic names.
-  const flags = ["-Ctarget-feature=+simd128", ...(isRelease ? [`--remap-path-prefix=${homedir()}=~`] : [])];
-  cargo(["build", "--target", TARGET, ...(isRelease ? ["--release"] : [])], { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") });
+  const flags = ["-Ctarget-feature=+simd128", ...(isDebug ? [] : [`--remap-path-prefix=${homedir()}=~`])];
+  cargo(["build", "--target", TARGET, ...(isDebug ? [] : ["--release"])], { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") });
   rmSync(generated, { recursive: true, force: true });
-  cargo(["run", "--package", "bindgen", "--", join(target, TARGET, profile, "gridturn_wasm.wasm"), generated]);
+  cargo(["run", "--package", "bindgen", "--", join(target, TARGET, isDebug ? "debug" : "release", "gridturn_wasm.wasm"), generated]);
   return readFileSync(join(generated, "native_bg.wasm"));
 }
 
-function writeModule(module) {
-  const deflated = deflateRawSync(module, { level: 9, memLevel: 9 }).toString("base64");
-  const source = `export const size: number = ${module.length};\nexport const deflated: string = "${deflated}";\n`;
+/** Zstandard sees that each search is there for three widths of cost, and so takes a quarter less than gzip. */
+async function writeModule(module) {
+  const { compress, init } = await import("@bokuweb/zstd-wasm");
+  await init();
+  const packed = Buffer.from(compress(module, isDebug ? 3 : 19)).toString("base64");
+  const source = `export const packed: string = "${packed}";\n`;
   writeFileSync(join(generated, "module.ts"), source);
 }
 
@@ -72,14 +74,14 @@ async function bundle() {
   await build({ root, configFile: false, publicDir: false, logLevel: "error", build: options });
   execFileSync(process.execPath, [join(root, "node_modules", "typescript", "bin", "tsc"), "-p", "js"], { cwd: root, stdio });
   mkdirSync(join(dist, "licenses"));
-  copyFileSync(join(root, "node_modules", "fflate", "LICENSE"), join(dist, "licenses", "fflate"));
+  copyFileSync(join(root, "node_modules", "fzstd", "LICENSE"), join(dist, "licenses", "fzstd"));
 }
 
 try {
   requireTarget();
   fetchTools();
-  const module = compile(process.argv.includes("--debug") ? "debug" : "release");
-  writeModule(module);
+  const module = compile();
+  await writeModule(module);
   await writeRules(module);
   await bundle();
 } catch (error) {

@@ -1,11 +1,11 @@
 // The WebAssembly module, and the one way into it.
 //
-// The module lies deflated inside the package's script and starts at once. To fetch it would need a
+// The module lies compressed inside the package's script and starts at once. To fetch it would need a
 // top-level await, under which a worker misses its first messages and some bundlers give up.
 
-import { inflateSync } from "fflate";
+import { decompress } from "fzstd";
 
-import { deflated, size } from "./generated/module.js";
+import { packed } from "./generated/module.js";
 import { initSync } from "./generated/native.js";
 
 function fromBase64(text: string): Uint8Array {
@@ -15,7 +15,7 @@ function fromBase64(text: string): Uint8Array {
   return bytes;
 }
 
-initSync({ module: inflateSync(fromBase64(deflated), { out: new Uint8Array(size) }) });
+initSync({ module: decompress(fromBase64(packed)) });
 
 let isBusy = false;
 

@@ -44,6 +44,10 @@ macro_rules! vector_row {
 
             #[inline(always)]
             fn lesser(self, other: Self) -> Self {
+                // WebAssembly's minimum of floats looks for NaN, and is slower than to compare and choose.
+                if <$lane>::BITS == 64 && cfg!(target_arch = "wasm32") {
+                    return self.if_below(other, self, other);
+                }
                 // AVX2 has no minimum of 64-bit integers, but costs are ordered as the floats with their bits are.
                 if <$lane>::BITS == 64 {
                     return self.bitcast::<$float<S>>().min(other.bitcast::<$float<S>>()).bitcast();
