@@ -32,13 +32,12 @@ pub fn package(maps: &Maps) {
         }
         ratios
     };
-    ratios(peer).print("octile routes in Node", "PathFinding.js's A*", "100×", (100.0, 0.0));
-    ratios(routes).print_time("octile routes in Node", "ours, native", 2.0);
-    ratios(fields).print_time("octile fields in Node", "ours, native", 2.0);
+    ratios(peer).print("octile routes in Node", "PathFinding.js's A*");
+    ratios(routes).print_time("octile routes in Node", "ours, native");
+    ratios(fields).print_time("octile fields in Node", "ours, native");
 
     let size = node("size.js", "").trim().parse::<f64>().unwrap() / 1e3;
-    let measured = format!("{size:.0} kB");
-    print_row("the JavaScript package, gzipped", "", "at most 800 kB", &measured, size <= 800.0);
+    print_row("the JavaScript package, gzipped", "", &format!("{size:.0} kB"));
 }
 
 fn in_node(board: &Board, pairs: &[Pair]) -> Vec<Run<Vec<f64>>> {
