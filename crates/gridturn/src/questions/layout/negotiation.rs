@@ -36,6 +36,8 @@ const LEAST_PATIENCE: usize = 4;
 const FUTILE_SEARCHES: usize = 200;
 /// Beyond so much effort there is a hurry, and the board is not laid again.
 pub(super) const EFFORT: u64 = 1 << 24;
+/// While nets are left out of a job whose rounds are quick, so many of the first attempts get that effort anew.
+const SECOND_CHANCES: usize = 5;
 /// The most times that a board is laid, and the most nets to lay in all. Among many, luck evens out anyway.
 const ATTEMPTS: (usize, usize) = (16, 400);
 
@@ -84,6 +86,7 @@ impl Negotiation<'_, '_> {
         let (mut best, mut least) = (Vec::new(), (usize::MAX, 0, 0.0));
         let one_round = self.parties.iter().map(Party::effort).sum::<u64>() as f64;
         let haste = (one_round / EFFORT_PER_PRESSURE).clamp(FIRST_PRESSURE.0, FIRST_PRESSURE.1);
+        let second_chances = if one_round * 32.0 < EFFORT as f64 { SECOND_CHANCES } else { 0 };
         for attempt in 1..=ATTEMPTS.0 {
             let (mut order, mut pressure) = (self.shuffled(), LATER_PRESSURE);
             if attempt == 1 {
@@ -99,6 +102,9 @@ impl Negotiation<'_, '_> {
                 (best, least) = (self.laid.clone(), score);
             }
             let has_tried = least.0 == 0 && (attempt + 1) * self.laid.len() > ATTEMPTS.1;
+            if least.0 > 0 && self.effort > EFFORT && attempt <= second_chances {
+                self.effort = 0;
+            }
             if least <= ideal || has_tried || self.effort > EFFORT {
                 break;
             }
