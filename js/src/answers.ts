@@ -2,9 +2,9 @@
 
 import type { Cell, Heading, Position } from "./options.js";
 
-/** `format` goes up only if a reader of today's answers would misread the new ones. */
 interface Answer {
-  format: number;
+  /** Goes up only if today's readers would misread the answer. A route within another answer has none. */
+  format?: number;
 }
 
 export type Action =
@@ -89,7 +89,7 @@ export interface Alternatives extends Answer {
   /** The distance by which overlap was measured. */
   apart: number;
   /** The best first. `overlap` is the share of a route's cells that lie near an earlier route. */
-  routes: (Omit<Route, "format"> & { overlap: number; length_by_class?: Record<string, number> })[];
+  routes: (Route & { overlap: number; length_by_class?: Record<string, number> })[];
 }
 
 export interface LaidNet {

@@ -141,7 +141,7 @@ export class Router {
   }
 
   /** What a route costs, and each rule that it breaks. Ends and waypoints that are left out are its own. */
-  check(route: Omit<Route, "format"> | readonly Cell[], start?: Positions, to?: Positions, options?: Given.TripOptions): Check {
+  check(route: Route | readonly Cell[], start?: Positions, to?: Positions, options?: Given.TripOptions): Check {
     const own = (isRecord(route) ? route : { cells: route }) as Partial<Route>;
     const path = cells(own.cells, "the route's cells", this.#shape);
     // A route that only came as close as it could never claimed to end at its goal.
