@@ -48,10 +48,7 @@ def walk(side: int = 2500) -> None:
             )
         )
         if not shutil.which("grass"):
-            print(
-                f"| {work} | {peer} | 4× | ours {ours:.2f} s | GRASS is not on the PATH |",
-                flush=True,
-            )
+            print(f"| {work} | GRASS is not on the PATH | {ours:.2f} s |", flush=True)
             return
 
         # The project and its friction are made outside the clock.
