@@ -16,15 +16,16 @@ function timed(work) {
   return [(user + system) / 1e6, result];
 }
 
-/** Repeats a run for half a second and at least twice, so that the engine has compiled what is hot. */
-function printBest(run) {
+/** Repeats a run at least twice, and until the engine has compiled what is hot. */
+function printBest(run, seconds = 0.5) {
   const runs = [];
-  for (let spent = 0; runs.length < 2 || spent < 0.5; spent += runs.at(-1)[0]) runs.push(run());
+  for (let spent = 0; runs.length < 2 || spent < seconds; spent += runs.at(-1)[0]) runs.push(run());
   console.log(runs.reduce((best, other) => (other[0] < best[0] ? other : best)).flat().join(" "));
 }
 
 const router = new Router(new Grid({ rows, cols, blocked }), { preset: "octile" });
-printBest(() => timed(() => pairs.map(([start, goal]) => router.route(start, goal).cost)));
+// V8 takes about a second to optimise the module's searches, on threads that count in the clock.
+printBest(() => timed(() => pairs.map(([start, goal]) => router.route(start, goal).cost)), 1.5);
 
 const theirs = new PF.Grid(Array.from({ length: rows }, (_, row) => blocked.slice(row * cols, (row + 1) * cols)));
 const finder = new PF.AStarFinder({ diagonalMovement: PF.DiagonalMovement.OnlyWhenNoObstacles, heuristic: PF.Heuristic.octile });
