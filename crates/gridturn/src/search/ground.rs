@@ -11,9 +11,9 @@ use super::store::Place;
 use super::{Program, Task};
 use crate::lanes::{Lane, Plane, Row, Rows};
 use crate::map::bits::transposed;
-use crate::map::{Area, Bits, Cell, Heading, Offset, Stride};
+use crate::map::{Area, Cell, Offset, Stride};
 use crate::model::{Gates, Model, Overlay, Pricing, Tile};
-use crate::support::{Lease, Meter, Result};
+use crate::support::{Lease, Result};
 
 /// The costs of a map that is not uniform are kept for a window of tiles that wraps round: so many, if
 /// they take no more than so many bytes. That holds a search's front, and keeps the memory from growing with the map.
@@ -467,38 +467,4 @@ fn add_tolls<S: Simd, T: Lane>(
             }
         },
     );
-}
-
-/// Counts, up to `most`, the tiles that are joined to some places through tiles in which every step is legal.
-pub(super) fn open_floor(
-    model: &Model,
-    places: impl Iterator<Item = Place>,
-    most: u64,
-    meter: &mut Meter<'_>,
-) -> Result<u64> {
-    let (shape, ways) = (model.shape(), [Heading::E, Heading::S, Heading::W, Heading::N]);
-    if !ways.iter().all(|way| model.rules.headings.contains(way)) {
-        return Ok(0);
-    }
-    let (mut seen, mut count) = (Bits::empty(shape)?, 0);
-    let (mut seen, mut waiting): (_, Vec<Cell>) =
-        (seen.edit()?, places.map(Place::corner).collect());
-    while let Some(corner) = waiting.pop().filter(|_| count < most) {
-        meter.spend(model.motions.len())?;
-        if !shape.contains(corner) || seen.contains(corner) {
-            continue;
-        }
-        seen.set(corner, true);
-        let near = model.open().surroundings(corner);
-        let is_free = |motion: usize| {
-            model.motions[motion].first().heading.rise() != 0
-                || model.legal_in(motion, Tile::new(model, corner, &near)) == u64::MAX
-        };
-        if (0..model.motions.len()).all(is_free) {
-            count += 1;
-            waiting
-                .extend(ways.map(|way| corner.shifted((8 * way.offset().0, 8 * way.offset().1))));
-        }
-    }
-    Ok(count)
 }

@@ -6,6 +6,7 @@
 mod arena;
 mod border;
 mod estimate;
+mod flood;
 mod flow;
 mod goals;
 mod graph;
@@ -238,28 +239,6 @@ impl<T: Lane> Search<T> {
     /// Carries a finished sweep on, for the same task with a longer reach.
     pub fn resume(&mut self, task: &Task<'_>, meter: &mut Meter<'_>) -> Attempt<()> {
         self.requeue(task)?;
-        self.finish(task, meter)
-    }
-
-    /// Finishes a search that has no targets, but refuses early if that plainly cannot fit.
-    pub fn flood(&mut self, task: &Task<'_>, meter: &mut Meter<'_>) -> Attempt<()> {
-        let (used, limit) = self.store.lease.used_and_limit();
-        let room = limit.saturating_sub(used) / self.store.tile_bytes;
-        let (rows, cols) = task.model.shape().tiles();
-        if task.limit == Ticks::MAX && (rows * cols) as u64 > room {
-            // A search that is still spreading by then will cover all the open floor that it has touched.
-            while (self.store.places().len() as u64) < room / 16 {
-                if self.advance(task, 16, meter)? {
-                    return Ok(());
-                }
-            }
-            if ground::open_floor(task.model, self.store.places(), room + 1, meter)? > room {
-                return Err(self
-                    .store
-                    .whole_map_needs(Error::Memory { needed: used, budget: Some(limit) })
-                    .into());
-            }
-        }
         self.finish(task, meter)
     }
 
