@@ -200,8 +200,8 @@ impl Trip {
             worded(adviser.on_closed_ends(reason, &starts, &goals, &via)).join("; ")
         } else if reason != Reason::Unreachable {
             String::new()
-        } else if rules.forbidden_neighbours().is_some() {
-            worded(adviser.on_neighbours()).join("; ")
+        } else if let Some(note) = adviser.on_rules(&starts, &goals, &via) {
+            worded([note]).remove(0)
         } else if is_vehicle && rules.reverse_cost().is_none() {
             // The command searches again to be sure, which a loop that replans should not pay for.
             "it may need to back up, which reverse_cost= allows".into()

@@ -47,6 +47,27 @@ fn a_limit_below_the_angle_between_headings_is_named() {
 }
 
 #[test]
+fn layers_that_nothing_joins_are_named() {
+    let sandbox = Sandbox::new().with("map.txt", open_map(4, 4)).with("shut.txt", ".#\n#.\n");
+    let route = "route map.txt --layer map.txt -q";
+    let headings = suggested(&sandbox.run(route).exits(1), "--headings");
+    assert_eq!(sandbox.run(&format!("{route} {headings}")).exits(0).stdout, "7\n");
+    let vehicle = sandbox.run(&format!("{route} --reverse-cost 2")).exits(1).stderr;
+    assert!(vehicle.contains("--links") && !vehicle.contains("--headings"), "{vehicle}");
+    let on_one = sandbox.run("route shut.txt --layer shut.txt --to 0:1,1 -q").exits(1);
+    assert_eq!(on_one.stderr, "no route: unreachable\n");
+}
+
+#[test]
+fn a_flag_for_tiles_is_not_passed_over_on_another_map() {
+    let sandbox = Sandbox::new().with("map.txt", open_map(2, 2));
+    for flag in ["--tile-layer", "--wall-property"] {
+        let run = sandbox.run(&format!("route map.txt {flag} solid")).exits(2);
+        assert!(run.stderr.contains(&format!("{flag} needs a Tiled map")), "{run:#?}");
+    }
+}
+
+#[test]
 fn reversing_is_suggested_only_where_it_gives_a_route() {
     let sandbox = Sandbox::new().with("aisle.txt", "....\n").with("shut.txt", ".#..\n");
     let question = "--max-turn 90 --from 0,3,E --to 0,0,E -q";

@@ -1,5 +1,7 @@
 //! Rules that may be why two open ends cannot be joined.
 
+use std::collections::BTreeSet;
+
 use gridturn::{EndTurns, Position, Query, Reason, Router, Site};
 
 use super::{Adviser, Note};
@@ -26,11 +28,51 @@ impl Adviser<'_> {
         {
             return Vec::new();
         }
-        self.on_neighbours().into_iter().chain(self.on_reversing(starts, goals, via)).collect()
+        match self.on_layers(starts, goals, via) {
+            Some(note) => vec![note],
+            None => self
+                .on_neighbours()
+                .into_iter()
+                .chain(self.on_reversing(starts, goals, via))
+                .collect(),
+        }
     }
 
-    /// That the rules forbid a turn between neighbouring headings. It takes no search.
-    pub fn on_neighbours(&self) -> Option<Note> {
+    /// The first such change that takes no search: a way between layers, or between neighbouring headings.
+    pub fn on_rules(&self, starts: &[Position], goals: &[Position], via: &[Site]) -> Option<Note> {
+        self.on_layers(starts, goals, via).or_else(|| self.on_neighbours())
+    }
+
+    fn on_layers(&self, starts: &[Position], goals: &[Position], via: &[Site]) -> Option<Note> {
+        let (grid, rules) = (self.router.grid(), self.router.rules());
+        let layers =
+            |ends: &[Position]| ends.iter().map(|end| end.site.layer).collect::<BTreeSet<_>>();
+        let holds_all = |layer: &usize| via.iter().all(|site| site.layer == *layer);
+        if grid.layers() == 1
+            || layers(starts).intersection(&layers(goals)).any(holds_all)
+            || rules.headings().iter().any(|heading| heading.rise() != 0)
+            || grid.links().any(|link| link.ends().0.layer != link.ends().1.layer)
+        {
+            return None;
+        }
+        let links = message!["nothing joins the layers; give ", Advice::named("links")];
+        let may_climb = rules.body().is_none() && rules.reverse_cost().is_none();
+        let headings = if rules.headings().len() > 4 { 10.0 } else { 6.0 };
+        Some(Note(match (rules.turn_radius() > 0.0, may_climb) {
+            (true, _) => message!["no route changes layer under ", Advice::named("turn-radius")],
+            (false, true) => {
+                message![
+                    links,
+                    ", or ",
+                    Advice::numeric("headings", headings),
+                    " for steps up and down"
+                ]
+            }
+            (false, false) => links,
+        }))
+    }
+
+    fn on_neighbours(&self) -> Option<Note> {
         let rules = self.router.rules();
         let (from, to) = rules.forbidden_neighbours()?;
         let degrees = (from.degrees_to(to) * 100.0).round() / 100.0;

@@ -205,6 +205,12 @@ fn refuse_idle_options(format: Format, options: &ReadOptions) -> Result<()> {
     {
         return Err(Error::input(format!("a file of the format {format} holds no heights")));
     }
+    let of_tiles = [("tile-layer", &options.tile_layer), ("wall-property", &options.wall_property)];
+    if let Some((option, _)) = of_tiles.iter().find(|it| it.1.is_some() && format != Format::Tiled)
+    {
+        let fault = format!(" needs a Tiled map, but this file's format is {format}");
+        return Err(Error::input(message![Advice::named(option), fault]));
+    }
     if !matches!(format, GeoTiff | Npy | Png | Pgm | Bmp) {
         raster::band::chosen(options, 1)?;
     }
