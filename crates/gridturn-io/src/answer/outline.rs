@@ -1,5 +1,7 @@
 //! The outlines of areas: the cells within a cost, or those that one end serves.
 
+use gridturn::Watch;
+
 use super::{Band, Raster};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -35,15 +37,16 @@ pub(crate) fn outline(
     raster: &Raster,
     band: Band,
     area_of: impl Fn(f64) -> Option<u32>,
-    budget: &Budget,
+    (budget, watch): (&Budget, &Watch),
 ) -> Result<Vec<(u32, Polygon)>> {
-    let runs = Runs::of(raster, band, area_of, budget)?;
+    let runs = Runs::of(raster, band, area_of, (budget, watch))?;
     // At worst each run is a polygon of its own: five corners in two lists, and then as much again.
     budget.admit(384 * runs.runs.len() as u64)?;
     let mut polygons: Vec<_> = runs.runs.iter().map(|run| (run.area, Polygon::new())).collect();
     let mut traced = vec![false; runs.runs.len()];
     // Every ring passes the start of some run, and the first run of a polygon is on its outline.
     for row in 0..raster.rows {
+        watch.report(0, None)?;
         for run in runs.firsts[row]..runs.firsts[row + 1] {
             if !traced[run] {
                 polygons[runs.runs[run].parent].1.push(runs.ring(row, run, &mut traced));
@@ -59,10 +62,11 @@ impl Runs {
         raster: &Raster,
         band: Band,
         area_of: impl Fn(f64) -> Option<u32>,
-        budget: &Budget,
+        (budget, watch): (&Budget, &Watch),
     ) -> Result<Runs> {
         let (mut runs, mut firsts) = (Vec::<Run>::new(), vec![0]);
         for row in 0..raster.rows {
+            watch.report(0, None)?;
             let (mut above, mut start) = (firsts[row.saturating_sub(1)], 0);
             for same in raster.row(band, row).chunk_by(|&a, &b| area_of(a) == area_of(b)) {
                 let (end, this) = (start + same.len(), runs.len());

@@ -1,6 +1,10 @@
 //! Lists of routes, bends and contours going out, and lines and points coming back.
 
-use gridturn::{Pose, Query, Router, Rules};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use gridturn::{Pose, Query, Router, Rules, Watch};
 use gridturn_io::{Coordinates, Paint, RouteFile, SaveOptions, read_ends, read_route};
 use serde_json::{Value, json};
 
@@ -163,6 +167,25 @@ fn contours_nest_with_the_dearest_first() {
     let (costs, options) = (layered_costs(), SaveOptions::new().contours([5.0]));
     let file = Desk::new().plot("a.geojson", &plain_map(), &layered(&costs), options);
     assert_eq!(file["features"][3]["properties"], json!({"end": 1, "cost": 5, "heading": "S"}));
+}
+
+#[test]
+fn the_watch_is_asked_while_shapes_are_worked_out() {
+    let asked_before_writing = |map: &Map, answer: &Answer, options: SaveOptions| {
+        let asked = Arc::new(AtomicUsize::new(0));
+        let count = Arc::clone(&asked);
+        let watch = Watch::new(move |progress| {
+            count.fetch_add(usize::from(progress.done() == 0), Ordering::SeqCst);
+            ControlFlow::Continue(())
+        });
+        Desk::new().plot("a.geojson", map, answer, options.watch(watch));
+        asked.load(Ordering::SeqCst)
+    };
+    let field = Answer::field(&[1.0; 60], &[30, 2], &[]).unwrap();
+    assert!(asked_before_writing(&utm_map(30, 2), &field, SaveOptions::new().contours([2.0])) > 30);
+    let map = utm_map(1, 50_000);
+    let route = Router::new(map.grid().clone(), Rules::default()).unwrap().route(&Query::new());
+    assert!(asked_before_writing(&map, &(&route.unwrap()).into(), SaveOptions::new()) > 10);
 }
 
 #[test]

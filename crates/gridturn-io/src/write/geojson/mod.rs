@@ -151,6 +151,8 @@ pub(super) struct Plotter<'a> {
     world: World<'a>,
     options: &'a SaveOptions,
     to_lonlat: Option<Reprojection>,
+    /// The positions so far. All are worked out before a byte is written, so they ask the watch too.
+    plotted: std::cell::Cell<u64>,
 }
 
 impl<'a> Plotter<'a> {
@@ -171,7 +173,7 @@ impl<'a> Plotter<'a> {
                 ));
             }
         };
-        let plotter = Plotter { map, world, options, to_lonlat };
+        let plotter = Plotter { map, world, options, to_lonlat, plotted: 1.into() };
         let middle = Cell::new(map.grid().rows() / 2, map.grid().cols() / 2);
         plotter.position(plotter.world.centre(middle))?;
         Ok(plotter)
@@ -353,11 +355,12 @@ impl<'a> Plotter<'a> {
         let (mut features, mut levels) = (Vec::new(), self.options.contours.clone());
         levels.sort_by(|a, b| b.total_cmp(a));
         levels.dedup();
+        let limits = (budget, &self.options.watch);
         for band in raster.bands() {
             if raster.has_costs() {
                 for &level in &levels {
                     let within =
-                        outline(raster, band, |cost| (cost <= level).then_some(0), budget)?;
+                        outline(raster, band, |cost| (cost <= level).then_some(0), limits)?;
                     let polygons = within.into_iter().map(|(_, polygon)| polygon).collect();
                     features.push(self.area(band, Some(level), polygons)?);
                 }
@@ -365,7 +368,7 @@ impl<'a> Plotter<'a> {
             }
             let mut served = BTreeMap::<u32, Vec<Polygon>>::new();
             let end_of = |value: f64| value.is_finite().then_some(value as u32);
-            for (end, polygon) in outline(raster, band, end_of, budget)? {
+            for (end, polygon) in outline(raster, band, end_of, limits)? {
                 served.entry(end).or_default().push(polygon);
             }
             for (end, polygons) in served {
@@ -415,6 +418,9 @@ impl<'a> Plotter<'a> {
     }
 
     fn position(&self, [x, y]: Point) -> Result<Point> {
+        if self.plotted.replace(self.plotted.get() + 1).is_multiple_of(4096) {
+            self.options.watch.report(0, None)?;
+        }
         if !self.options.lonlat {
             return Ok([x, y]);
         }
