@@ -86,7 +86,12 @@ impl Router {
         if prepared.map(drop).is_some() {
             again(None)?;
         }
-        Ok(results)
+        // Where the results hold most of the budget, a query that does not fit is not to blame.
+        let held = lease.lock().unwrap_or_else(PoisonError::into_inner).bytes();
+        match results.iter().position(|result| matches!(result, Err(Error::Memory { .. }))) {
+            Some(at) if held > self.max_memory() / 2 => results.swap_remove(at).map(|_| results),
+            _ => Ok(results),
+        }
     }
 
     /// Whether it would save time to prepare for `count` queries, of which `query` gives the one at any place.
