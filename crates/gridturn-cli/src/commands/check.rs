@@ -38,8 +38,8 @@ pub fn run(args: &CheckArgs) -> Result<Status> {
         ends.via.extend(file.via_sites());
     }
     let Placing { from_heading, to_heading, .. } = placing;
-    let query = from_heading.into_iter().fold(ends.to_query(), Query::start_heading);
-    let query = to_heading.into_iter().fold(query, Query::goal_heading);
+    let query = from_heading.into_iter().fold(ends.to_query(), Query::from_heading);
+    let query = to_heading.into_iter().fold(query, Query::to_heading);
     // The cells are held in the file, here, and in the answer.
     let count = file.cells().len();
     job.reserve(3 * count * size_of::<Site>(), format_args!("{count} cells"))?;

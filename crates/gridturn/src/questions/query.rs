@@ -21,13 +21,13 @@ pub(crate) struct Ends {
 macro_rules! end_options {
     () => {
         /// Gives this heading to each start that has none, such as a marker.
-        pub fn start_heading(mut self, heading: Heading) -> Self {
+        pub fn from_heading(mut self, heading: Heading) -> Self {
             self.starts.heading = Some(heading);
             self
         }
 
         /// Gives this heading to each goal that has none.
-        pub fn goal_heading(mut self, heading: Heading) -> Self {
+        pub fn to_heading(mut self, heading: Heading) -> Self {
             self.goals.heading = Some(heading);
             self
         }

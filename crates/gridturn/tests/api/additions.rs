@@ -144,7 +144,7 @@ fn a_route_through_layers_and_links_can_be_built_again() -> Result<(), Error> {
     let mut router = Router::watched(grid, rules("headings=6 turn-cost=10"), &Watch::default())?;
     router.link([Link::one_way((1, 0, 1), Site::new(1, 0, 3), 0.5)])?;
     let route =
-        router.route(&Query::new().via((1, 0, 1)).goal_heading(D).algorithm(Algorithm::AStar))?;
+        router.route(&Query::new().via((1, 0, 1)).to_heading(D).algorithm(Algorithm::AStar))?;
     let actions = [
         Action::Forward(1),
         Action::Pitch(90.0, E),
@@ -208,13 +208,13 @@ fn closed_ends_say_why_and_can_be_snapped() -> Result<(), Error> {
         causes,
         [Some(Closed::Wall), Some(Closed::Clearance), Some(Closed::Size), Some(Closed::Body), None]
     );
-    let down = router.route(&Query::new().from((0, 5)).start_heading(S).to((3, 5)).snap(1.0))?;
+    let down = router.route(&Query::new().from((0, 5)).from_heading(S).to((3, 5)).snap(1.0))?;
     let across =
         router.route(&Query::new().from((2, 6)).via((2, 3)).to((2, 5)).snap(1.0).closest(true))?;
-    assert_eq!((down.start(), across.via()), ((1, 5, S).into(), &[Cell::new(2, 4)][..]));
-    assert_eq!(router.field::<f64>(&FieldQuery::to([(2, 3)]).snap(1.0))?.ends(), [(2, 4).into()]);
+    assert_eq!((down.start(), across.via()), ((1, 5, S).into(), &[Cell::new(1, 3)][..]));
+    assert_eq!(router.field::<f64>(&FieldQuery::to([(2, 3)]).snap(1.0))?.ends(), [(1, 3).into()]);
     assert_eq!(
-        router.count(&CountQuery::new().from((2, 3)).to((2, 4)).snap(1.0).cheapest(true))?.to_u64(),
+        router.count(&CountQuery::new().from((2, 3)).to((1, 4)).snap(1.0).cheapest(true))?.to_u64(),
         Some(1)
     );
     assert_refused(router.route(&Query::new().snap(-1.0)), "0 or more");

@@ -50,7 +50,7 @@ fn a_matrix_snaps_and_turns_its_ends() {
     let router = Router::new(grid, rules("turn-cost=10")).unwrap();
     let query = MatrixQuery::new([(0, 0)], [(0, 3), (0, 0)]);
     assert_eq!(router.matrix(&query).unwrap().values(), [f64::INFINITY; 2]);
-    let matrix = router.matrix(&query.snap(1.0).start_heading(Heading::N)).unwrap();
+    let matrix = router.matrix(&query.snap(1.0).from_heading(Heading::N)).unwrap();
     assert_eq!(
         (matrix.values(), matrix.starts()),
         (&[12.0, 0.0][..], &[(0, 1, Heading::N).into()][..])
