@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,9 @@ import pytest
 import gridturn as gt
 
 ROOT = Path(__file__).parents[2]
+
+# A shell's background job ignores Ctrl-C, and the tests of it would then wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
