@@ -1,6 +1,6 @@
 // The options of a router's calls. `crates/gridturn-wasm/src/ask.rs` reads an `Ask`.
 
-import { cells, positions, type Shape } from "./cells.js";
+import { cells, positions, type Shape, unpack } from "./cells.js";
 import type { Listeners } from "./options.js";
 import { flag, flagText, later, number, read, type Reader, type Readers, refuse, text, whole, whole64 } from "./values.js";
 
@@ -42,7 +42,7 @@ export class Ask {
   /** The module leaves its notes here, so that `onNote` runs outside it and may call it. */
   readonly notes: string[] | undefined;
   /** If this is set, the module leaves the cells of each route here, and not in the JSON. */
-  paths: Uint32Array[] | undefined;
+  paths: number[][][] | undefined;
   #due = 0;
   #isComplete = false;
   #thrown: { error: unknown } | undefined;
@@ -52,6 +52,15 @@ export class Ask {
     this.notes = this.onNote && [];
     if (this.via !== undefined) this.via = cells(this.via, "via", shape);
     this.withEnds(this.start, this.to, shape);
+  }
+
+  get takesPaths(): boolean {
+    return this.paths !== undefined;
+  }
+
+  /** `numbers` is a view of the module's memory, and lasts only for this call. */
+  addPath(numbers: Uint32Array, each: number): void {
+    this.paths?.push(unpack(numbers, each));
   }
 
   /** An end that is left out takes its default, but an empty list is a mistake. */

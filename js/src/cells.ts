@@ -108,10 +108,10 @@ export function pack(items: ArrayLike<unknown>, name: string, shape: Shape, bare
   return packed;
 }
 
-/** The cells that the module gave as bare numbers. */
-export function unpack(path: Uint32Array, { layers }: Shape): number[][] {
+/** The cells that the module gave as bare numbers, two or three for each. */
+export function unpack(path: Uint32Array, each: number): number[][] {
   const all: number[][] = [];
-  if (layers > 1) for (let at = 0; at < path.length; at += 3) all.push([path[at]!, path[at + 1]!, path[at + 2]!]);
+  if (each === 3) for (let at = 0; at < path.length; at += 3) all.push([path[at]!, path[at + 1]!, path[at + 2]!]);
   else for (let at = 0; at < path.length; at += 2) all.push([path[at]!, path[at + 1]!]);
   return all;
 }

@@ -1,6 +1,6 @@
 import type { Alternatives, Check, Corridor, Layout, Matrix, NoRoute, Route, RuleInfo } from "./answers.js";
 import { Ask, LISTENERS, OPTIONS } from "./ask.js";
-import { cells, isOnePosition, linkEnds, links, nets, numbers, PACKED, positions, type Shape, unpack } from "./cells.js";
+import { cells, isOnePosition, linkEnds, links, nets, numbers, PACKED, positions, type Shape } from "./cells.js";
 import * as native from "./generated/native.js";
 import type { Rules } from "./generated/rules.js";
 import { adopt, type Grid, handleOf } from "./grid.js";
@@ -242,10 +242,12 @@ export class Router {
 
   /** For an answer that is a route or a list of them. */
   #withCells<T>(ask: Ask, question: (router: native.Router) => string): T {
-    const paths: Uint32Array[] = (ask.paths = []);
+    const paths: number[][][] = (ask.paths = []);
     const answer = JSON.parse(this.#put(ask, question));
-    const found: Route[] = [answer].flat().filter((route) => route.cost !== null);
-    found.forEach((route, at) => (route.cells = unpack(paths[at]!, this.#shape)));
+    let at = 0;
+    for (const route of Array.isArray(answer) ? answer : [answer]) {
+      if (route.cost !== null) route.cells = paths[at++];
+    }
     return answer;
   }
 

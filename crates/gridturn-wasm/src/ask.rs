@@ -66,9 +66,12 @@ extern "C" {
     /// Where to leave notes, if anyone listens.
     #[wasm_bindgen(method, getter)]
     fn notes(this: &Ask) -> Option<js_sys::Array>;
-    /// Where to leave the cells of each route, if they are not to be in the JSON.
-    #[wasm_bindgen(method, getter)]
-    pub fn paths(this: &Ask) -> Option<js_sys::Array>;
+    /// Whether the cells of each route are to be handed over, and not to be in the JSON.
+    #[wasm_bindgen(method, getter = takesPaths)]
+    pub fn takes_paths(this: &Ask) -> bool;
+    /// Hands over so many numbers for each cell.
+    #[wasm_bindgen(method, js_name = addPath)]
+    pub fn add_path(this: &Ask, numbers: &[u32], each: usize);
     /// Tells of progress, and says whether to go on.
     #[wasm_bindgen(method)]
     fn report(this: &Ask, done: f64, total: Option<f64>) -> bool;

@@ -2,7 +2,6 @@
 
 use gridturn::{Error, Heading, Position, Reason, Route, Site};
 use gridturn_io::{Adviser, Answer, Coordinates, Map, SaveOptions};
-use js_sys::Uint32Array;
 
 use crate::ask::{Ask, Trip};
 use crate::failure::{Failure, Result, spelled};
@@ -127,11 +126,11 @@ impl Scene<'_> {
         for Site { layer, row, col } in route.sites() {
             numbers.extend([layer, row, col].into_iter().skip(skipped).map(|part| part as u32));
         }
-        self.ask.paths().map(|paths| paths.push(&Uint32Array::from(&numbers[..])));
+        self.ask.add_path(&numbers, 3 - skipped);
         Ok(())
     }
 
     fn options(&self) -> SaveOptions {
-        SaveOptions::new().poses(self.ask.poses()).without_cells(self.ask.paths().is_some())
+        SaveOptions::new().poses(self.ask.poses()).without_cells(self.ask.takes_paths())
     }
 }

@@ -2,13 +2,14 @@
 // GRIDTURN_CHROMIUM names the browser, and GRIDTURN_SCREENSHOTS a folder to keep pictures of it in.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
 import { build, preview } from "vite";
+
+import { launchChromium } from "../../test/chromium.js";
 
 export const repository = fileURLToPath(new URL("../../..", import.meta.url));
 export const scratch = mkdtempSync(join(tmpdir(), "gridturn-playground-"));
@@ -17,21 +18,12 @@ export const PHONE = { viewport: { width: 390, height: 780 }, deviceScaleFactor:
 
 let browser, server;
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const installed = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const mac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
-  const found = process.env.GRIDTURN_CHROMIUM ?? [...installed, mac, chromium.executablePath()].find(existsSync);
-  assert(found, "these tests need Chromium: set GRIDTURN_CHROMIUM, or run `npx playwright-core install chromium`");
-  return found;
-}
-
 before(async () => {
   const config = { root: join(repository, "js", "playground"), logLevel: "error", build: { outDir: join(scratch, "site") } };
   await build(config);
   // A static host may put the page in any folder.
   server = await preview({ ...config, base: "/some/folder/", preview: { host: "127.0.0.1", port: 0 } });
-  browser = await chromium.launch({ executablePath: findChromium() });
+  browser = await launchChromium();
 });
 
 after(async () => {
