@@ -24,4 +24,6 @@ def best_time(work: Callable[[], Result], runs: int = 3) -> tuple[float, Result]
 
 
 def print_row(work: str, peer: str, ours: float, theirs: float) -> None:
-    print(f"| {work} | {peer} | {theirs / ours:.1f}× as fast, in {ours * 1e3:.3g} ms |", flush=True)
+    print(
+        f"| {work} | {peer} | {theirs / ours:.1f}× as fast, in {ours * 1e3:,.0f} ms |", flush=True
+    )
