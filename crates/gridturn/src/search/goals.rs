@@ -82,6 +82,13 @@ impl<T: Lane> Goals<T> {
                 });
             }
             self.aims.reverse();
+            // From among targets that are all wanted, an aim would steer nowhere and still take time.
+            let is_among = |aim: &Aim<T>| {
+                task.sources.iter().all(|source| estimate.distance(aim, source.cell) == 0.into())
+            };
+            if task.reach == Reach::Each && self.aims.iter().all(is_among) {
+                self.aims.clear();
+            }
         }
         Ok(())
     }
