@@ -6,6 +6,7 @@ import { Remote } from "./ask/remote.ts";
 import { listenForUndo } from "./edit/keys.ts";
 import { followAddress } from "./ui/address.ts";
 import { answerBar } from "./ui/answer.ts";
+import { commitBeforePresses } from "./ui/field.ts";
 import { helpButton } from "./ui/help.ts";
 import { mapCanvas } from "./ui/map.ts";
 import { say } from "./ui/message.ts";
@@ -29,6 +30,7 @@ async function start(): Promise<void> {
   fill("stage", toolbar(app), canvas, mapBar(app), answerBar(app));
   fill("panel", questionSection(app), rulesSection(app));
   listenForUndo(app);
+  commitBeforePresses();
 }
 
 start().catch((error: unknown) => say(`The playground could not start: ${messageOf(error)}`));

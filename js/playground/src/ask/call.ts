@@ -28,10 +28,14 @@ export interface Call {
 export const camelCase = (name: string): string =>
   name.replaceAll(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 
-const typed = (text: string): Value => (/^\d{1,15}(\.\d+)?$/.test(text) ? Number(text) : text);
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
+const typed = (text: string, most = Number.MAX_VALUE): Value =>
+  NUMBER.test(text) && Math.abs(Number(text)) <= most ? Number(text) : text;
+
+/** A rule can also be given as text, which keeps every digit of a large modulus. */
 const settingsOf = (texts: Texts): Settings =>
-  Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, typed(text)]));
+  Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, typed(text, Number.MAX_SAFE_INTEGER)]));
 
 const listOf = (board: Board, { layer, row, col }: Cell): number[] =>
   board.layers > 1 ? [layer, row, col] : [row, col];

@@ -2,6 +2,7 @@
 
 import type { App } from "../app.ts";
 import { type Cell, contains, sameCell } from "../state/board.ts";
+import { TYPING } from "../ui/field.ts";
 import { carry, type Drag, remove, type Tool, TOOLS, turn, useTool } from "./tools.ts";
 
 export const ZOOM_STEP = 1.5;
@@ -98,7 +99,7 @@ export function listenForUndo({ history }: App): void {
   addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
     // A box of text has an undo of its own.
-    const isTyping = document.querySelector("dialog[open], input:is([type=text], [type=number]):focus");
+    const isTyping = document.querySelector(`dialog[open], ${TYPING}`);
     if (isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
     event.preventDefault();
     if (key === "y" || event.shiftKey) history.redo();

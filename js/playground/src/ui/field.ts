@@ -18,6 +18,9 @@ export interface Field {
   show(text: string): void;
 }
 
+/** Selects the box that is being typed in. */
+export const TYPING = "input:is([type=text], [type=number]):focus";
+
 let fields = 0;
 
 export const titleOf = (name: string): string => capitalised(name.replaceAll("-", " "));
@@ -25,6 +28,18 @@ export const titleOf = (name: string): string => capitalised(name.replaceAll("-"
 /** A message of the library's, with these settings named as the page names them and not as JavaScript does. */
 export const reworded = (message: string, settings: readonly { name: string }[]): string =>
   message.replaceAll(/\b[a-z]+[A-Z]\w+/g, (key) => settings.find(({ name }) => camelCase(name) === key)?.name.replaceAll("-", " ") ?? key);
+
+/** A lone number with a decimal comma gets a point. `1,000` could mean either, so it is left to be refused. */
+export const withPoint = (text: string): string => text.replace(/^(?![1-9]\d{0,2},\d{3}%?$)(\d*),(\d+%?)$/, "$1.$2");
+
+/** A box hands over its text when it loses the focus. A press acts before that, and a finger's may not move the focus at all. */
+export function commitBeforePresses(): void {
+  const commit = ({ target }: PointerEvent): void => {
+    const box = document.querySelector<HTMLElement>(TYPING);
+    if (box !== target) box?.blur();
+  };
+  addEventListener("pointerdown", commit, { capture: true });
+}
 
 export function field({ name, help, choices = [], hint, isSwitch }: Description, take: (text: string) => void): Field {
   const id = `field-${fields++}`;

@@ -4,7 +4,7 @@ import type { App } from "../app.ts";
 import { withText } from "../state/doc.ts";
 import { isSwitch, keyOf, type Option, type Question, QUESTIONS } from "../state/questions.ts";
 import { h, radios } from "./dom.ts";
-import { field } from "./field.ts";
+import { field, withPoint } from "./field.ts";
 
 const NAMES = Object.keys(QUESTIONS) as Question[];
 
@@ -34,7 +34,7 @@ function optionsOf(app: App, question: Question): HTMLElement {
 
 function optionField(app: App, key: string, option: Option): HTMLElement {
   const { element, show } = field({ ...option, isSwitch: isSwitch(option) }, (text) =>
-    app.change({ options: withText(app.doc.options, key, text) }),
+    app.change({ options: withText(app.doc.options, key, withPoint(text)) }),
   );
   app.watchFor(
     () => app.doc.options,

@@ -6,11 +6,13 @@ import { camelCase } from "../ask/call.ts";
 import { sceneOf } from "../scenes/scenes.ts";
 import { withText } from "../state/doc.ts";
 import { button, h, labelled, radios, select } from "./dom.ts";
-import { field, titleOf } from "./field.ts";
+import { field, titleOf, withPoint } from "./field.ts";
 
 /** Those that show on a map that is no scene. */
 const FEATURED = ["headings", "turn-cost", "max-turn", "corners", "min-run", "clearance", "size"];
 const HEADING_SETS = ["4", "8", "16", "6", "10"];
+/** Those in which a comma stands between two numbers. */
+const PAIRS = new Set(["size", "body"]);
 
 type Range = [least: number, most: number, step: number];
 
@@ -57,7 +59,7 @@ function ruleRow(app: App, rule: RuleInfo): HTMLElement {
   const { name } = rule;
   const take = (text: string, gesture?: object): void =>
     app.change({ rules: withText(app.doc.rules, name, text === inherited(app, name) ? "" : text) }, gesture);
-  const { element, control, show } = field({ ...rule, hint: "none" }, take);
+  const { element, control, show } = field({ ...rule, hint: "none" }, (text) => take(PAIRS.has(name) ? text : withPoint(text)));
   const reset = button(`Reset ${titleOf(name).toLowerCase()}`, "reset", () => {
     control.focus();
     take("");
