@@ -9,6 +9,8 @@ import { carry, remove, turn, useTool } from "./tools.ts";
 
 /** How near a pointer must come to take hold, in pixels. */
 const REACH = { touch: 22, other: 12 };
+/** How far the first finger of a pinch may slip before the second lands, in pixels. One that went further meant to draw. */
+const SLIP = 30;
 
 type Follow = (spot: Spot, before: Spot) => void;
 
@@ -22,6 +24,7 @@ export function listenForPointers(app: App, canvas: HTMLCanvasElement): void {
   const { view } = app;
   const down = new Map<number, Spot>();
   let gesture = {};
+  let travelled = 0;
   let follow: Follow | undefined;
 
   const spotOf = ({ clientX, clientY }: MouseEvent): Spot => {
@@ -33,9 +36,9 @@ export function listenForPointers(app: App, canvas: HTMLCanvasElement): void {
     const spot = spotOf(event);
     canvas.setPointerCapture(event.pointerId);
     down.set(event.pointerId, spot);
-    // The first finger of a pinch has not meant to draw.
-    if (down.size > 1) app.history.cancel(gesture);
+    if (down.size > 1 && travelled <= SLIP) app.history.cancel(gesture);
     gesture = {};
+    travelled = 0;
     follow = down.size > 1 ? undefined : (event.button === 0 && begin(app, spot, event, gesture)) || pan(app);
   });
 
@@ -44,6 +47,7 @@ export function listenForPointers(app: App, canvas: HTMLCanvasElement): void {
     if (before) {
       const other = [...down.values()].find((held) => held !== before);
       down.set(event.pointerId, spot);
+      travelled += distance(spot, before);
       (other ? pinch(app, other) : (follow ?? pan(app)))(spot, before);
     } else {
       canvas.style.cursor = handleNear(app, spot, event) || app.hand.tool === "move" ? "grab" : "crosshair";

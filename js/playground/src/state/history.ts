@@ -10,6 +10,8 @@ export class History {
   #future: Doc[] = [];
   #doc: Doc;
   #gesture: object | undefined;
+  /** What there was to redo before the gesture began. */
+  #displaced: Doc[] = [];
   readonly #onChange: () => void;
 
   constructor(doc: Doc, onChange: () => void) {
@@ -35,14 +37,17 @@ export class History {
     if (!gesture || gesture !== this.#gesture) {
       this.#past.push(this.#doc);
       this.#forgetOldest();
+      this.#displaced = gesture ? this.#future : [];
     }
     this.#future = [];
     this.#show(doc, gesture);
   }
 
-  /** Takes back whatever this gesture has done, and leaves nothing to redo. */
+  /** Takes back whatever this gesture has done, as if it had never begun. */
   cancel(gesture: object): void {
-    if (gesture === this.#gesture) this.#step(this.#past, []);
+    if (gesture !== this.#gesture) return;
+    this.#future = this.#displaced;
+    this.#step(this.#past, []);
   }
 
   undo(): void {
