@@ -1,4 +1,4 @@
-// The address holds the document, so a reload loses nothing and the address is always a link to share.
+// The address holds the document, so that it outlasts a reload and is a link to share. Where it does not, leaving asks first.
 
 import type { App } from "../app.ts";
 import { messageOf } from "../ask/protocol.ts";
@@ -52,6 +52,6 @@ export async function followAddress(app: App): Promise<void> {
   );
   addEventListener("hashchange", () => read().then(write));
   addEventListener("beforeunload", (event) => {
-    if (app.doc !== kept && !isScene(app.doc) && !app.doc.board.file) event.preventDefault();
+    if (app.doc !== kept && !isScene(app.doc)) event.preventDefault();
   });
 }
