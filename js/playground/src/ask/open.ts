@@ -21,7 +21,9 @@ export function open(name: string, bytes: ArrayBuffer, texts: Texts): Opened {
   try {
     const [width, height] = grid.cellSides;
     const isSquare = width === height;
-    const notes = isSquare ? grid.notes : [`its cells of ${width} by ${height} are taken as squares of ${width}`];
+    // The reader's own note on this advises a rule that cannot help a board of squares.
+    const notes = grid.notes.filter((note) => isSquare || !note.includes("cells are not square"));
+    if (!isSquare) notes.push(`its cells of ${width} by ${height} are taken as squares of ${width}`);
     // The file itself would give other distances than the board.
     const file = isSquare ? { name, flags } : undefined;
     const board = { ...boardOf(grid), cellSize: width, file };
