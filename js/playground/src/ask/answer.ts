@@ -1,11 +1,11 @@
 // Asks the router one question, and puts its answer in the one form that the page shows.
 
-import type { Alternatives, Corridor, Layout, NoRoute, Pose, Route, Router } from "gridturn";
+import type { Alternatives, Corridor, EndOptions, Layout, NoRoute, Pose, Route, Router } from "gridturn";
 import { type Board, indexOf } from "../state/board.ts";
 import type { Question } from "../state/questions.ts";
 import { argumentsOf, type Call, camelCase, netsOf, renamed } from "./call.ts";
 import { cellOf } from "./open.ts";
-import type { Answer, Point, Track } from "./protocol.ts";
+import { type Answer, plainly, type Point, type Track } from "./protocol.ts";
 
 const SAMPLES = 4;
 
@@ -34,8 +34,23 @@ export function answer(router: Router, board: Board, call: Call): Answer {
   const result = Reflect.apply(router[question], router, [...inOrder, options]);
   const milliseconds = performance.now() - started;
   const shown = result.cost === null ? noRoute(result, heard) : SHOW[question](result as never, { router, board, call });
-  const json = shown.json && JSON.stringify({ format: 1, ...shown.json });
+  const json = shown.json && jsonOf(shown.json);
   return { ...shown, json, notes: [...(shown.notes ?? []), ...heard], milliseconds };
+}
+
+/** The command writes a modulus as a number, which may have more digits than JavaScript's can hold. */
+const jsonOf = (content: object): string => JSON.stringify({ format: 1, ...content }).replace(/"modulus":"(\d+)"/, '"modulus":$1');
+
+/** They are asked for only to draw the route. */
+const withoutPoses = (route: Route): Route => ({ ...route, poses: undefined });
+
+/** A further question about the same ends. It may need more memory than the answer did, and must not cost the answer. */
+function followUp<T>({ options }: Call, ask: (ends: EndOptions) => T): { value?: T; notes: string[] } {
+  try {
+    return { value: ask({ snap: options.snap as number | undefined }), notes: [] };
+  } catch (error) {
+    return { notes: [`no route is drawn: ${plainly(error)}`] };
+  }
 }
 
 function noRoute(json: NoRoute, heard: string[]): Shown {
@@ -65,7 +80,7 @@ const SHOW: Record<Question, (result: never, context: Context) => Shown> = {
     ];
     if (json.steepest !== undefined) figures.push(["steepest", `${json.steepest.toFixed(1)}%`]);
     const notes = json.reached ? [] : ["no goal can be reached, so the route ends as near to one as it can"];
-    return { figures, notes, tracks: [trackOf(json, board)], json };
+    return { figures, notes, tracks: [trackOf(json, board)], json: withoutPoses(json) };
   },
 
   field(costs: Float64Array) {
@@ -94,28 +109,32 @@ const SHOW: Record<Question, (result: never, context: Context) => Shown> = {
   corridor(json: Corridor, { router, board, call }) {
     const costs = new Float64Array(board.cells.length).fill(Infinity);
     for (const [at, cell] of json.cells.entries()) costs[indexOf(board, cellOf(cell))] = json.costs[at];
-    const best = router.route(call.from, call.to, { via: call.via, poses: true });
+    const { value: best, notes } = followUp(call, (ends) => router.route(call.from, call.to, { ...ends, via: call.via, poses: true }));
     const figures: Shown["figures"] = [
       ["best cost", json.cost],
       ["cells", json.cells.length],
     ];
-    return { figures, costs, tracks: best.cost === null ? [] : [trackOf(best, board)], json };
+    return { figures, notes, costs, tracks: !best || best.cost === null ? [] : [trackOf(best, board)], json };
   },
 
   count(count: bigint, { router, board, call }) {
     const cheapest = call.options.cheapest === true;
     const { modulus } = router.rules;
-    const drawn = router.sample(call.from[0], call.to[0], 3 * SAMPLES, { cheapest, seed: 0 });
-    const distinct = new Map(drawn.map((route) => [route.cells.join(";"), route]));
+    const [[from], [to]] = [call.from, call.to];
+    const { value: drawn, notes } = followUp(call, (ends) => router.sample(from, to, 3 * SAMPLES, { ...ends, cheapest, seed: 0 }));
+    const distinct = new Map(drawn?.map((route) => [route.cells.join(";"), route]));
     const tracks = [...distinct.values()].slice(0, SAMPLES).map((route, rank) => ({ ...trackOf(route, board), rank }));
     const label = `${cheapest ? "cheapest " : ""}route${count === 1n ? "" : "s"}`;
-    const failed = tracks.length === 0;
+    // By a modulus, 0 may be a remainder.
+    const failed = count === 0n && (!modulus || drawn?.length === 0);
+    const reason = failed ? followUp(call, (ends) => (router.route(from, to, ends) as NoRoute).reason).value : undefined;
     return {
       figures: [[modulus ? `${label}, modulo ${modulus}` : label, count]],
-      notes: failed ? ["an end is closed, or the walls or the rules keep the ends apart"] : [],
+      notes: failed ? ["an end is closed, or the walls or the rules keep the ends apart"] : notes,
       failed,
       tracks,
-      json: { count: String(count), ...(modulus && { modulus }) },
+      // The command has no reason where it could not tell no route from a remainder.
+      json: { count: String(count), modulus, reason: modulus && reason === "unreachable" ? undefined : reason },
     };
   },
 
@@ -124,7 +143,7 @@ const SHOW: Record<Question, (result: never, context: Context) => Shown> = {
     return {
       figures: routes.map(({ cost }, rank) => [rank ? `route ${rank + 1}` : "best cost", cost]),
       tracks: routes.map((route, rank) => ({ ...trackOf(route, board), rank, label: String(rank + 1) })),
-      json,
+      json: { ...json, routes: routes.map(withoutPoses) },
     };
   },
 

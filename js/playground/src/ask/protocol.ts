@@ -2,7 +2,7 @@
 
 import type { RuleInfo } from "gridturn";
 import type { Language } from "../export/languages.ts";
-import type { Board, Cell } from "../state/board.ts";
+import type { Board, Cell, Shape } from "../state/board.ts";
 import type { Doc, Texts } from "../state/doc.ts";
 import type { Call, Setup } from "./call.ts";
 
@@ -62,10 +62,14 @@ export interface Api {
   encode(doc: Doc): Promise<string>;
   decode(fragment: string): Promise<Doc>;
   code(language: Language, doc: Doc): string;
-  json(board: Board, answer: Answer): string;
+  json(shape: Shape, values: Pick<Answer, "costs" | "next">): string;
 }
 
 export type Request = { [M in keyof Api]: [M, ...Parameters<Api[M]>] }[keyof Api];
 export type Reply = { value: unknown } | { error: string };
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** An error of the library's, without its advice on memory, which only a program can follow. */
+export const plainly = (error: unknown): string =>
+  messageOf(error).replace(/ \(maxMemory[^)]*\)|; free\(\) gives back.*/, "; the command and the packages can take more");

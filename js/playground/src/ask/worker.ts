@@ -3,14 +3,14 @@
 import { Grid, Router } from "gridturn";
 import { command } from "../export/command.ts";
 import { javascript } from "../export/javascript.ts";
-import { answerJson } from "../export/json.ts";
+import { fieldJson } from "../export/json.ts";
 import { python } from "../export/python.ts";
 import type { Board } from "../state/board.ts";
 import { decode, encode } from "../state/link.ts";
 import { answer } from "./answer.ts";
 import { callOf, camelCase, gridOf, renamed, setupOf } from "./call.ts";
 import { open } from "./open.ts";
-import { type Api, messageOf, type Reply, type Request } from "./protocol.ts";
+import { type Api, plainly, type Reply, type Request } from "./protocol.ts";
 
 /** A browser may end a tab that takes much more, and the drawing with it. */
 const MAX_MEMORY = 1.5e9;
@@ -48,14 +48,14 @@ const api: Api = {
   encode,
   decode: (fragment) => decode(fragment, { rules: api.catalogue().rules.map(({ name }) => name), presets: Router.presets() }),
   code: (language, doc) => ({ command, python, javascript })[language](setupOf(doc), callOf(doc)),
-  json: answerJson,
+  json: fieldJson,
 };
 
 async function replyTo([method, ...args]: Request): Promise<Reply> {
   try {
     return { value: await Reflect.apply(api[method], api, args) };
   } catch (error) {
-    return { error: messageOf(error) };
+    return { error: plainly(error) };
   }
 }
 

@@ -1,15 +1,14 @@
-// The answer as the file that the command's --json gives.
+// A field or a flow as the file that the command's --json gives.
 
 import type { Answer } from "../ask/protocol.ts";
-import { type Board, cellAt } from "../state/board.ts";
+import { cellAt, type Shape } from "../state/board.ts";
 import { layersOf } from "./tables.ts";
 
-export function answerJson(board: Board, { json, costs, next }: Answer): string {
-  if (json) return `${json}\n`;
-  const isFlat = board.layers === 1;
-  const table = (at: (index: number) => unknown): unknown => (isFlat ? layersOf(board, at)[0] : layersOf(board, at));
+export function fieldJson(shape: Shape, { costs, next }: Pick<Answer, "costs" | "next">): string {
+  const isFlat = shape.layers === 1;
+  const table = (at: (index: number) => unknown): unknown => (isFlat ? layersOf(shape, at)[0] : layersOf(shape, at));
   const cell = (index: number): number[] | null => {
-    const { layer, row, col } = cellAt(board, index);
+    const { layer, row, col } = cellAt(shape, index);
     return index < 0 ? null : [...(isFlat ? [] : [layer]), row, col];
   };
   const content = next ? { next: table((at) => cell(next[at])) } : { costs: table((at) => costs?.[at]) };

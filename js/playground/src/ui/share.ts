@@ -106,7 +106,9 @@ export function saveButton(app: App, canvas: HTMLCanvasElement): HTMLElement {
   const answer = async (): Promise<string> => {
     const { outcome, doc } = app;
     if (outcome?.doc !== doc || !outcome.answer) throw new Error("there is no answer to this question yet");
-    return app.clerk.call("json", doc.board, outcome.answer);
+    const { json, costs, next } = outcome.answer;
+    const { layers, rows, cols } = doc.board;
+    return json ? `${json}\n` : app.clerk.call("json", { layers, rows, cols }, { costs, next });
   };
   const picture = (): Promise<Blob | null> => new Promise((resolve) => canvas.toBlob(resolve));
   const offer = (title: string, help: string, act: () => unknown): HTMLElement =>
