@@ -53,14 +53,14 @@ export const widthOf = (view: View): number => Math.min(7, Math.max(2.5, view.sc
 
 export interface Look {
   readonly width: number;
-  readonly colour?: string;
   readonly isDashed?: boolean;
   /** Moves it off the middle of its cells, so that routes on the same cells all show. */
   readonly shift?: number;
 }
 
 export function drawTrack(pen: Pen, view: View, { points, rank = 0, name }: Track, look: Look): void {
-  const { width, colour = colourOf(rank), shift = 0 } = look;
+  const { width, shift = 0 } = look;
+  const colour = colourOf(rank);
   const spotOf = (point: Point): Spot => offset(view.centre(point), 0, shift, -shift);
   const [forward, backward, hops] = [new Path2D(), new Path2D(), new Path2D()];
   const vias: [Point, Point][] = [];

@@ -9,12 +9,10 @@ export function layersOf<T>({ layers, rows, cols }: Shape, at: (index: number) =
 }
 
 /** Nested lists with a row to a line, and with no level for the layers of a flat map. */
-export function nested(layers: string[][], indent = ""): string {
+function nested(layers: string[][]): string {
   const list = (items: string[], outer: string): string =>
     `[\n${items.map((item) => `${outer}    ${item},\n`).join("")}${outer}]`;
-  return layers.length === 1
-    ? list(layers[0], indent)
-    : list(layers.map((rows) => list(rows, `${indent}    `)), indent);
+  return list(layers.length === 1 ? layers[0] : layers.map((rows) => list(rows, "    ")), "");
 }
 
 /** Numbers as nested lists. `missing` is the word for NaN. */
