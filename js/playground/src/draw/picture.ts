@@ -2,9 +2,9 @@
 
 import type { Outcome } from "../ask/asker.ts";
 import type { Answer, Track } from "../ask/protocol.ts";
-import type { Board, Cell } from "../state/board.ts";
+import type { Cell } from "../state/board.ts";
 import type { Doc, Marker } from "../state/doc.ts";
-import { ground, memo, relief, shading } from "./bitmaps.ts";
+import { Bitmap, type Colouring, ground, memo, relief, shading } from "./bitmaps.ts";
 import { drawContours, drawField, drawFlow, drawGrid, drawOutline, drawOutOfReach, drawSigns } from "./cells.ts";
 import { drawMarkers, drawUnitsAtEnds } from "./markers.ts";
 import { COLOURS } from "./palette.ts";
@@ -23,34 +23,35 @@ export interface Picture {
   readonly played?: number | undefined;
 }
 
+const reliefOf = memo(relief);
 const groundOf = memo(ground);
 const shadingOf = memo(shading);
 const trails = memo(trailsOf);
-let lastRelief: { heights: Float64Array; bitmap: HTMLCanvasElement } | undefined;
-
-/** Drawing changes the board but never its heights. */
-function reliefOf(board: Board, heights: Float64Array): HTMLCanvasElement {
-  if (lastRelief?.heights !== heights) lastRelief = { heights, bitmap: relief(board, heights) };
-  return lastRelief.bitmap;
-}
+const BITMAPS = { relief: new Bitmap(), ground: new Bitmap(), shading: new Bitmap() };
 
 export const tracksOf = ({ doc, answer }: Outcome): Track[] =>
   answer?.next ? trails(doc, answer.next) : (answer?.tracks ?? []);
 
-export function drawPicture(pen: Pen, view: View, { doc, outcome, selected, cursor, played }: Picture): void {
+/** Tells whether the picture is finished. A large map takes several frames. */
+export function drawPicture(pen: Pen, view: View, { doc, outcome, selected, cursor, played }: Picture): boolean {
   const { board } = doc;
   const answer = outcome?.answer;
+  let isFinished = true;
+  const lay = (bitmap: Bitmap, colouring: Colouring, isSmooth?: boolean): void => {
+    spread(pen, view, bitmap.update(board, colouring), isSmooth);
+    if (bitmap.isStale) isFinished = false;
+  };
   pen.fillStyle = COLOURS.desk;
   pen.fillRect(0, 0, view.width, view.height);
   drawFrames(pen, view);
   if (board.heights) {
-    spread(pen, view, reliefOf(board, board.heights), true);
+    lay(BITMAPS.relief, reliefOf(board.heights, board.rows, board.cols), true);
     if (!answer?.costs) drawContours(pen, view, board.heights, "#6b5a3540");
   }
-  spread(pen, view, groundOf(board));
+  lay(BITMAPS.ground, groundOf(board));
   if (outcome && (answer?.costs || answer?.next)) {
     pen.globalAlpha = 0.85;
-    spread(pen, view, shadingOf(board, answer, outcome.doc.question === "corridor"));
+    lay(BITMAPS.shading, shadingOf(board, answer, outcome.doc.question === "corridor"));
     pen.globalAlpha = 1;
   }
   if (!board.heights) drawGrid(pen, view);
@@ -59,6 +60,7 @@ export function drawPicture(pen: Pen, view: View, { doc, outcome, selected, curs
   if (cursor) drawCursor(pen, view, cursor);
   drawMarkers(pen, view, doc, selected);
   if (outcome && played !== undefined) drawTravellers(pen, view, tracksOf(outcome), played, unitOf(outcome.doc));
+  return isFinished;
 }
 
 /** The ground and the routes alone, filling a small canvas. */
@@ -72,8 +74,8 @@ export function drawThumbnail(canvas: HTMLCanvasElement, outcome: Outcome): void
   view.zoom(canvas.width / (view.corner(board.layers - 1).x + board.cols * view.scale - view.corner(0).x));
   pen.fillStyle = COLOURS.desk;
   pen.fillRect(0, 0, view.width, view.height);
-  if (board.heights) spread(pen, view, reliefOf(board, board.heights), true);
-  spread(pen, view, ground(board));
+  if (board.heights) spread(pen, view, new Bitmap().update(board, relief(board.heights, board.rows, board.cols)), true);
+  spread(pen, view, new Bitmap().update(board, ground(board)));
   for (const track of tracksOf(outcome)) drawTrack(pen, view, { ...track, name: "" }, { width: 4 });
 }
 
@@ -111,12 +113,12 @@ function drawFrames(pen: Pen, view: View): void {
   }
 }
 
-function spread(pen: Pen, view: View, bitmap: HTMLCanvasElement, isSmooth = view.scale < 1.5): void {
+function spread(pen: Pen, view: View, { canvas }: Bitmap, isSmooth = view.scale < 1.5): void {
   const { layers, rows, cols } = view.shape;
   pen.imageSmoothingEnabled = isSmooth;
   for (let layer = 0; layer < layers; layer++) {
     const { x, y } = view.corner(layer);
-    pen.drawImage(bitmap, 0, layer * rows, cols, rows, x, y, cols * view.scale, rows * view.scale);
+    pen.drawImage(canvas, 0, layer * rows, cols, rows, x, y, cols * view.scale, rows * view.scale);
   }
 }
 

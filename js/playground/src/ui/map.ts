@@ -27,7 +27,7 @@ export function mapCanvas(app: App): HTMLCanvasElement {
     const played = hand.playingSince === undefined ? undefined : (performance.now() - hand.playingSince) / PLAY_MS;
     const cursor = hand.cursor && { cell: hand.cursor, size: isBrush(hand.tool) ? hand.brush : 1 };
     pen.setTransform(canvas.width / view.width, 0, 0, canvas.height / view.height, 0, 0);
-    drawPicture(pen, view, { doc, outcome, selected, cursor, played });
+    if (!drawPicture(pen, view, { doc, outcome, selected, cursor, played })) schedule();
     if (played === undefined) return;
     // The units rest a moment where they arrive.
     if (played > 1.1) app.hold({ playingSince: undefined });
