@@ -2,7 +2,7 @@
 // GRIDTURN_CHROMIUM names the browser, and GRIDTURN_SCREENSHOTS a folder to keep pictures of it in.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -132,6 +132,17 @@ export class User {
     await mouse.up();
   }
 
+  /** Each argument has the cell under every finger at one moment. */
+  async touch(...moments) {
+    this.screen ??= await this.page.context().newCDPSession(this.page);
+    for (const [at, cells] of moments.entries()) {
+      const touchPoints = await Promise.all(cells.map(async (cell, id) => ({ id, ...(await this.spot(cell)) })));
+      const type = cells.length > (moments[at - 1]?.length ?? 0) ? "touchStart" : "touchMove";
+      await this.screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+    }
+    await this.screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  }
+
   async draw(tool, ...cells) {
     await this.choose(tool);
     await this.drag(cells);
@@ -150,6 +161,14 @@ export class User {
     const text = await this.page.evaluate(() => navigator.clipboard.readText());
     await this.press("Close");
     return text;
+  }
+
+  /** The file that Save gives. */
+  async saved(kind) {
+    await this.figures();
+    await this.press("Save");
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(kind)]);
+    return readFileSync(await file.path());
   }
 
   async screenshot(name) {

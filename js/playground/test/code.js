@@ -63,6 +63,24 @@ visit("copied code gives the page's answer to every question, on a map with ever
   await assertSameEverywhere(user, "outward");
 });
 
+visit("saved JSON is the command's", "", async (user) => {
+  async function assertSame(what) {
+    const command = `${(await user.copied("Code", "Command")).trimEnd()} --json || true`;
+    assert.deepEqual(JSON.parse(await user.saved("JSON")), JSON.parse(await run("sh", "question.sh", command)), what);
+  }
+  await user.blank(5, 9);
+  await user.draw("Wall", [0, 4], [2, 4]);
+  for (const question of QUESTIONS) {
+    await user.choose(question);
+    await assertSame(question);
+  }
+  await user.choose("Count");
+  await user.draw("Wall", [2, 4], [4, 4]);
+  await assertSame("no route");
+  await user.set("modulus", "7");
+  await assertSame("no route, by a modulus");
+});
+
 visit("copied code gives the page's answer on a user's file, before and after it is drawn on", "", async (user) => {
   const files = {
     "arrows.txt": "Sv.\nvvv\n.>G\n",

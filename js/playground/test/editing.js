@@ -81,27 +81,77 @@ visit("the keyboard alone draws, moves an end and turns it", "", async (user) =>
 
 visit("fingers draw and drag, and a pinch zooms without drawing", "", async (user) => {
   await user.blank(5, 9);
-  const screen = await user.page.context().newCDPSession(user.page);
-  /** Each argument has the cell under every finger at one moment. */
-  async function touch(...moments) {
-    for (const [at, cells] of moments.entries()) {
-      const touchPoints = await Promise.all(cells.map(async (cell, id) => ({ id, ...(await user.spot(cell)) })));
-      const type = cells.length > (moments[at - 1]?.length ?? 0) ? "touchStart" : "touchMove";
-      await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-    }
-    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  }
-  await touch([[4, 8]], [[2, 8]], [[0, 8]]);
+  await user.touch([[4, 8]], [[2, 8]], [[0, 8]]);
   assert.equal(await user.cost(), 8);
-  await touch([[0, 4]], [[2, 4]], [[3, 4]]);
+  await user.touch([[0, 4]], [[2, 4]], [[3, 4]]);
   assert.equal(await user.cost(), 16);
-  await touch([[4, 4]], [[4, 4], [2, 4]], [[5, 4], [1, 4]]);
+  await user.touch([[4, 4]], [[4, 4], [2, 4]], [[5, 4], [1, 4]]);
   assert.equal(await user.cost(), 16);
   // The map is now twice as large about cell 3,4, so the only gap has moved.
   await user.choose("Erase");
-  await touch([[3, 4.8]]);
+  await user.touch([[3, 4.8]]);
   assert.equal(await user.cost(), 14);
 }, PHONE);
+
+visit("a second finger leaves Redo and a long stroke alone", "", async (user) => {
+  await user.blank(5, 9);
+  await user.touch([[4, 8]], [[2, 8]], [[0, 8]]);
+  await user.touch([[0, 4]], [[3, 4]], [[3, 4], [3, 7]]);
+  assert.equal(await user.cost(), 16);
+  await user.press("Undo");
+  await user.touch([[2, 4]], [[2, 4], [3, 7]]);
+  assert.equal(await user.cost(), 8);
+  await user.press("Redo");
+  assert.equal(await user.cost(), 16);
+}, PHONE);
+
+visit("a press on the map takes what was being typed", "", async (user) => {
+  await user.blank(1, 9);
+  await user.choose("Weight");
+  await user.page.getByRole("spinbutton", { name: "Weight" }).fill("9");
+  await user.drag([[0, 4]]);
+  assert.equal(await user.cost(), 16);
+
+  await user.blank(5, 9);
+  await user.choose("Wall");
+  await user.page.locator('[name="turn-cost"]').fill("10");
+  await user.drag([[2, 4]]);
+  assert.equal(await user.cost(), 22);
+});
+
+visit("a number may be written in any usual way", "", async (user) => {
+  await user.blank(5, 9);
+  for (const [text, cost] of [[".5", "No route"], ["12.", "12"], ["11,5", "No route"], ["1e3", "12"]]) {
+    await user.set("max-cost", text);
+    assert.equal((await user.figures()).cost, cost, text);
+  }
+  for (const [text, why] of [["-1", /0 or more/], ["1,000", /must be a number/]]) {
+    await user.set("max-cost", text);
+    assert.match(await user.notes(), why);
+  }
+  await user.set("max-cost", "");
+  await user.set("turn-cost", "0,25");
+  assert.equal(await user.cost(), 12.25);
+});
+
+visit("all of a large map is drawn, and a search too large for the page says so", "", async (user) => {
+  await user.blank(2048, 2048);
+  await user.choose("Wall");
+  await user.page.getByLabel("Brush").selectOption("31");
+  for (const row of [2000, 50]) {
+    await user.drag([[row, 1000]]);
+    await user.page.mouse.move(0, 0);
+    await user.page.waitForFunction(({ x, y }) => {
+      const canvas = document.querySelector("#map");
+      const { left, top } = canvas.getBoundingClientRect();
+      return canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data.join() === "58,63,74,255";
+    }, await user.spot([row, 1000]));
+  }
+  await user.set("headings", "16");
+  await user.set("min-run", "40");
+  await user.choose("Field");
+  assert.match(await user.notes(), /^Not enough memory.* GB; the command/);
+});
 
 visit("a large map pans and zooms, and its long search can be stopped", "", async (user) => {
   const { page } = user;

@@ -38,6 +38,13 @@ visit("maps open in each format", "", async (user) => {
   assert.equal(await user.cost(), 6);
 });
 
+visit("a map whose cells are not square keeps the reader's other notes", "", async (user) => {
+  await user.open("a.asc", "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ndx 2\ndy 3\n1 5 -9999\n");
+  const message = await user.page.locator("#message").textContent();
+  assert.match(message, /-9999 is a wall.*taken as squares of 2/);
+  assert.doesNotMatch(message, /measure/);
+});
+
 visit("a bad file says why and loses nothing, and a legend then reads it", "racetrack", async (user) => {
   const why = () => user.page.locator("dialog[open] .trouble").textContent();
   const files = [
@@ -80,6 +87,15 @@ visit("a link and a reload bring back the whole state", "", async (user) => {
   }
 });
 
+visit("a reload asks first where the address cannot hold the work", "", async (user) => {
+  await user.open("large.txt", `${".".repeat(600)}\n`.repeat(600));
+  await user.set("turn-cost", "3");
+  const asked = user.page.waitForEvent("dialog");
+  await user.page.evaluate(() => void setTimeout(() => location.reload()));
+  await (await asked).dismiss();
+  assert.equal(await user.cost(), 1201);
+});
+
 visit("a broken link says why and loses nothing", "", async (user) => {
   await user.blank(5, 9);
   await user.draw("Weight", [0, 4], [4, 4]);
@@ -108,15 +124,9 @@ visit("a broken link says why and loses nothing", "", async (user) => {
 });
 
 visit("the answer is saved as JSON and as a picture", "racetrack", async (user) => {
-  async function saved(kind) {
-    await user.figures();
-    await user.press("Save");
-    const [file] = await Promise.all([user.page.waitForEvent("download"), user.press(kind)]);
-    return readFileSync(await file.path());
-  }
-  const route = JSON.parse(await saved("JSON"));
+  const route = JSON.parse(await user.saved("JSON"));
   assert.deepEqual([route.format, route.cost, route.cells.at(-1)], [1, 8000, [14, 24]]);
-  assert.equal((await saved("Picture")).toString("latin1", 1, 4), "PNG");
+  assert.equal((await user.saved("Picture")).toString("latin1", 1, 4), "PNG");
   await user.choose("Field");
-  assert.equal(JSON.parse(await saved("JSON")).costs[0][0], 8000);
+  assert.equal(JSON.parse(await user.saved("JSON")).costs[0][0], 8000);
 });
