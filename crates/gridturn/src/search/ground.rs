@@ -150,9 +150,10 @@ impl<T: Lane> Ground<T> {
                 motion,
             )));
         }
+        let turns_on_the_spot = program.plan.relaxed.is_none() && !model.rules.rounds_bends();
         Ok(Ground {
             steps: model.steps().len(),
-            gates: if program.plan.relaxed.is_some() { 0 } else { model.gates() },
+            gates: if turns_on_the_spot { model.gates() } else { 0 },
             directory: lease.zeroed(tile_rows * tile_cols)?,
             records: Vec::new(),
             window: vec![Priced::default(); kept],
@@ -197,20 +198,15 @@ impl<T: Lane> Ground<T> {
             & self.window.len().wrapping_sub(1)
     }
 
-    /// The cells that a motion may leave, in a tile that has been visited.
-    #[inline(always)]
-    pub fn known_legal(&self, place: Place, motion: usize) -> Option<u64> {
-        let record = &self.records[self.record(place)?..];
-        let mask = u64::from_le_bytes(record[HEADER + 2 * self.gates + motion]);
-        (record[0] != [0; 8])
-            .then(|| if self.courses[motion].sideways { transposed(mask) } else { mask })
-    }
-
-    /// The same for any tile.
+    /// The cells of a tile that a motion may leave.
     #[inline(always)]
     pub fn legal(&self, model: &Model, place: Place, motion: usize) -> u64 {
-        self.known_legal(place, motion)
-            .unwrap_or_else(|| self.find_legal(model, place.corner(), motion))
+        let Some(record) = self.record(place).filter(|&record| self.records[record] != [0; 8])
+        else {
+            return self.find_legal(model, place.corner(), motion);
+        };
+        let mask = u64::from_le_bytes(self.records[record + HEADER + 2 * self.gates + motion]);
+        if self.courses[motion].sideways { transposed(mask) } else { mask }
     }
 
     #[cold]
@@ -351,6 +347,27 @@ impl<T: Lane> Ground<T> {
     #[inline(always)]
     pub(super) fn links(&self, ready: Ready) -> u64 {
         u64::from_le_bytes(self.records[ready.record + 1])
+    }
+
+    /// [`Ground::after`] for a single step with no toll.
+    #[inline(always)]
+    pub(super) fn after_step<S: Simd>(
+        &self,
+        simd: S,
+        ready: Ready,
+        step: usize,
+        mut costs: Rows<S, T>,
+    ) -> Rows<S, T> {
+        let (inf, legal) = (
+            T::Row::all(simd, T::INF),
+            self.records[ready.record + HEADER + 2 * self.gates + step],
+        );
+        let prices = &self.costs.get(ready.item)[step].0;
+        for ((costs, prices), legal) in costs.iter_mut().zip(prices).zip(legal) {
+            let prices = T::Row::load(simd, prices) | T::Row::load(simd, T::barriers().row(legal));
+            *costs = (costs.lesser(inf) + prices).lesser(inf);
+        }
+        costs
     }
 
     /// What it costs to have taken a motion from each cell, given the `costs` there. Both lie as its course does.
