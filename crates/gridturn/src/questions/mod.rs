@@ -17,3 +17,4 @@ mod route;
 pub(crate) mod several;
 mod shortcut;
 mod strategy;
+mod tour;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::journey::Journey;
 use super::query::Query;
+use super::tour::Traced;
 use crate::answers::Route;
 use crate::lanes::{Lane, Ticks};
 use crate::router::Router;
@@ -83,13 +84,16 @@ impl Router {
         if batch.threads != 1 {
             again(prepared.as_deref())?;
         }
-        if prepared.map(drop).is_some() {
+        if let Some(prepared) = prepared {
+            drop(prepared);
             again(None)?;
         }
         // Where the results hold most of the budget, a query that does not fit is not to blame.
         let held = lease.lock().unwrap_or_else(PoisonError::into_inner).bytes();
-        match results.iter().position(|result| matches!(result, Err(Error::Memory { .. }))) {
-            Some(at) if held > self.max_memory() / 2 => results.swap_remove(at).map(|_| results),
+        match results.iter().find(|result| matches!(result, Err(Error::Memory { .. }))) {
+            Some(&Err(Error::Memory { needed, budget })) if held > self.max_memory() / 2 => {
+                Err(Error::Memory { needed, budget })
+            }
             _ => Ok(results),
         }
     }
@@ -186,16 +190,34 @@ impl Router {
         task: Task<'_>,
         meter: &mut Meter<'_>,
     ) -> Attempt<Route> {
+        let toured = match self.goes_leg_by_leg(&task) {
+            true => self.tour::<T>(journey, (plan, &task), meter)?,
+            false => None,
+        };
+        let Traced { walk, headings, stats } = match toured {
+            Some(traced) => traced,
+            None => self.trace_best::<T>(journey, (plan, task), meter)?,
+        };
+        let via = task.via.iter().map(|&cell| self.model.shape().site(cell));
+        Ok(walk.into_route(&self.model, headings, stats)?.with_via(via))
+    }
+
+    fn trace_best<T: Lane>(
+        &self,
+        journey: &Journey<'_>,
+        (plan, task): (Plan, Task<'_>),
+        meter: &mut Meter<'_>,
+    ) -> Attempt<Traced> {
         let mut reversed = Vec::new();
         let found = self.search_best::<T>((journey, plan, task), &mut reversed, true, meter)?;
         let (search, stats) = (&found.search, found.search.stats(task.algorithm, meter.done));
         let finish = search.goals.finish().ok_or_else(|| journey.no_route(stats))?;
-        let (walk, source) = search.trace(&found.task, finish, meter)?;
-        let mut headings = [source.heading, found.task.targets[finish.target].heading];
+        let (walk, first) = search.trace(&found.task, finish.last, meter)?;
+        let source = search.program.table.source_heading(first).flatten();
+        let mut headings = [source, found.task.targets[finish.target].heading];
         if search.program.plan.backward {
             headings.reverse();
         }
-        let via = task.via.iter().map(|&cell| self.model.shape().site(cell));
-        Ok(walk.into_route(&self.model, headings, stats)?.with_via(via))
+        Ok(Traced { walk, headings, stats })
     }
 }

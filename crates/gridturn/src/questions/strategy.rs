@@ -36,6 +36,9 @@ pub(super) fn before_looking(start: Cell, goal: Cell) -> u64 {
 /// A search under heavy rules is surveyed once it has had so many visits for each leg.
 const BEFORE_SURVEY: u64 = 128;
 
+/// A route through so many waypoints is searched a leg at a time. That takes no survey and no look from the goals.
+const LONG_TOUR: usize = 16;
+
 /// A batch is never prepared for with more memory than this, nor with more than a quarter of the budget.
 const LARGEST_UNASKED: u64 = 1 << 30;
 
@@ -89,6 +92,29 @@ impl Router {
                 Some(Shortcut::JumpPoints { prices: [straight, diagonal] })
             }
         }
+    }
+
+    /// Whether to search a task a leg at a time. A rounded bend may pass a waypoint with no node there to hand on.
+    pub(super) fn goes_leg_by_leg(&self, task: &Task<'_>) -> bool {
+        task.via.len() >= LONG_TOUR && task.algorithm.sweeps() && !self.rules().rounds_bends()
+    }
+
+    /// Finishes the search of one leg, unless that takes far longer than it did to come to the waypoint.
+    ///
+    /// Some state there is then very dear or out of reach, and only the cost of the whole route can rule it out.
+    pub(super) fn finish_leg<T: Lane>(
+        search: &mut Search<T>,
+        task: &Task<'_>,
+        meter: &mut Meter<'_>,
+    ) -> Attempt<bool> {
+        let mut visits = ROUND;
+        while !search.advance(task, visits, meter)? {
+            if search.arrivals(task).next().is_some() {
+                return search.advance(task, 64 * visits, meter);
+            }
+            visits *= 2;
+        }
+        Ok(true)
     }
 
     /// How many of a batch's queries to try, to learn whether it repays landmarks; 0 if it cannot.
@@ -213,13 +239,13 @@ impl Router {
     ) -> Attempt<()> {
         // A survey that knows little more than the distance orders the tiles no worse than that does.
         let knows_more = survey.least / 3 > search.front() / 2;
-        let patience =
-            (ROUND, if knows_more { survey.least + survey.least / 200 } else { Ticks::MAX });
+        let patience = knows_more.then_some((ROUND, survey.least + survey.least / 200));
         #[cfg(test)]
-        let patience = self.pool.patience.map_or(patience, |visits| (visits, 0));
-        let ((mut visits, near), dive) = (patience, 2 * ROUND + survey.tiles() as u64 / 4);
+        let patience = self.pool.patience.map(|visits| (visits, 0)).or(patience);
+        let dive = 2 * ROUND + survey.tiles() as u64 / 4;
         search.steer(task, Guide::Survey(survey), Steering::Order)?;
-        while near < Ticks::MAX && !search.advance(task, visits, meter)? {
+        let Some((mut visits, near)) = patience else { return Ok(()) };
+        while !search.advance(task, visits, meter)? {
             if search.front() > near {
                 return search.dive_and_prune(task, dive, meter);
             }

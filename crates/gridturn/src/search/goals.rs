@@ -26,8 +26,7 @@ pub(crate) struct Goals<T> {
     limit: T,
     /// What each leg is steered toward; empty for a search that spreads evenly.
     pub(super) aims: Vec<Aim<T>>,
-    pub guide: Option<Guide>,
-    pub(super) steering: Steering<T>,
+    pub guide: Option<(Guide, Steering<T>)>,
     /// Each leg that ends at a waypoint.
     pub(super) legs: Vec<Leg<T>>,
     /// The places of the task's targets, in order of their tiles.
@@ -46,7 +45,6 @@ impl<T: Lane> Goals<T> {
             limit: T::MAX,
             aims,
             guide: None,
-            steering: Steering::Order,
             legs,
             targets,
             lease,
@@ -66,9 +64,15 @@ impl<T: Lane> Goals<T> {
             .enumerate()
             .map(|(at, pose)| (Place::of(legs, pose.cell), at as u32));
         self.lease.refill(&mut self.targets, places)?;
-        self.targets.sort_unstable();
+        // As one number they are sorted three times as fast.
+        self.targets.sort_unstable_by_key(|&(Place { row, col, .. }, at)| {
+            u128::from(row) << 64 | u128::from(col) << 32 | u128::from(at)
+        });
         self.lease.refill(&mut self.costs, std::iter::repeat_n(T::INF, each))?;
         self.lease.refill(&mut self.legs, (0..legs).map(|leg| Leg::new(program, task, leg)))?;
+        if task.reach == Reach::Waypoint {
+            self.lease.push(&mut self.legs, Leg::ended())?;
+        }
         self.aims.clear();
         if matches!(task.algorithm, Algorithm::Auto | Algorithm::Sweep | Algorithm::AStar) {
             let (estimate, pricer) = (&program.estimate, program.pricer(task));
@@ -112,13 +116,13 @@ impl<T: Lane> Goals<T> {
                 self.legs[leg].allow_for_guide(program, task);
             }
         }
-        (self.guide, self.steering) = (Some(guide), steering);
+        self.guide = Some((guide, steering));
     }
 
     /// The guide, if there is one, and how it is used.
     #[inline(always)]
     pub(super) fn guidance(&self) -> Option<(&Guide, Steering<T>)> {
-        self.guide.as_ref().map(|guide| (guide, self.steering))
+        self.guide.as_ref().map(|(guide, steering)| (guide, *steering))
     }
 
     #[inline]
@@ -181,7 +185,7 @@ impl Reach {
     /// The highest cost of interest, once a route of cost `best` is known.
     pub(super) fn above<T: Lane>(self, best: T) -> T {
         match self {
-            Reach::Best | Reach::Each => best - 1.into(),
+            Reach::Best | Reach::Each | Reach::Waypoint => best - 1.into(),
             Reach::Within(margin) => {
                 Some(best + T::clamped(margin)).filter(|&sum| sum < T::INF).unwrap_or(T::MAX)
             }

@@ -255,7 +255,7 @@ impl<T: Lane> Search<T> {
     ) -> Attempt<()> {
         let guide = self.goals.guide.take();
         self.begin(task, meter)?;
-        guide.map_or(Ok(()), |guide| Ok(self.steer(task, guide, steering)?))
+        guide.map_or(Ok(()), |(guide, _)| Ok(self.steer(task, guide, steering)?))
     }
 
     /// Gives `take` each tile of a relaxed search with its costs, without their lowest `unit` bits and at most [`CAP`].

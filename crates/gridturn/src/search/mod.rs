@@ -80,6 +80,8 @@ pub(crate) struct Task<'a> {
     pub overlay: Option<&'a Overlay>,
     /// Those that are closed are passed over. The targets must be open.
     pub sources: &'a [Pose],
+    /// If any, the cost of each state in the one source's cell, which the search goes on from in its place.
+    pub handed: &'a [Ticks],
     pub via: &'a [Cell],
     pub targets: &'a [Pose],
     pub reach: Reach,
@@ -99,6 +101,8 @@ pub(crate) enum Reach {
     Within(Ticks),
     /// Those of every target.
     Each,
+    /// Those of every state at the one waypoint, beyond which it does not go.
+    Waypoint,
 }
 
 impl<'a> Task<'a> {
@@ -108,6 +112,7 @@ impl<'a> Task<'a> {
             model,
             overlay: None,
             sources,
+            handed: &[],
             via: &[],
             targets: &[],
             reach: Reach::Best,
@@ -115,6 +120,12 @@ impl<'a> Task<'a> {
             algorithm: Algorithm::Auto,
             floor: None,
         }
+    }
+
+    /// No cost that a search begins with is higher. A source may begin with its number.
+    fn dearest_start(&self) -> Ticks {
+        let handed = self.handed.iter().copied().filter(|&cost| cost < Ticks::MAX);
+        handed.fold(self.sources.len() as Ticks, Ticks::max)
     }
 }
 
@@ -193,7 +204,10 @@ impl<T: Lane> Search<T> {
         self.store.reset(task.via.len() + 1)?;
         self.goals.aim(&self.program, task)?;
         self.queue.clear(self.slack());
-        if task.algorithm.sweeps() {
+        for (state, &cost) in task.handed.iter().enumerate() {
+            self.enter(Node { leg: 0, cell: task.sources[0].cell, state }, T::clamped(cost))?;
+        }
+        if task.algorithm.sweeps() && task.handed.is_empty() {
             for (index, &pose) in task.sources.iter().enumerate() {
                 meter.spend(1)?;
                 if let Some((node, cost)) = self.program.source(task.model, index, pose) {
@@ -251,7 +265,7 @@ impl<T: Lane> Search<T> {
         match algorithm.sweeps() {
             true => Stats::new("sweep", work, "tile visits")
                 .on_vectors(self.level, T::BITS)
-                .guided_by(self.goals.guide.as_ref().map(Guide::name)),
+                .guided_by(self.goals.guide.as_ref().map(|(guide, _)| guide.name())),
             false => Stats::new(Algorithm::NAMES[algorithm as usize], work, "states expanded"),
         }
     }
@@ -267,9 +281,7 @@ impl<T: Lane> Search<T> {
         let highest =
             || self.store.places().filter_map(|place| Some(self.extremes(place)?.1.ticks())).max();
         if !(self.goals.bound(task) < T::INF
-            || has_room(
-                dearest_move.saturating_mul(nodes).saturating_add(task.sources.len() as Ticks),
-            )
+            || has_room(dearest_move.saturating_mul(nodes).saturating_add(task.dearest_start()))
             || has_room(highest().unwrap_or(0)))
         {
             return Err(Setback::Narrow);

@@ -136,7 +136,7 @@ impl<T: Lane> Search<T> {
                 self.ground.prefetch_costs(task.model, self.store.tiles[next].place);
                 self.prefetch_neighbours(place);
             }
-            if let Some(Guide::Landmarks(bearings)) = &self.goals.guide {
+            if let Some((Guide::Landmarks(bearings), _)) = &self.goals.guide {
                 bearings.prefetch(place);
             }
             let ready = self

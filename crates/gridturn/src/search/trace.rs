@@ -5,7 +5,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use rustc_hash::FxHashSet;
 
-use super::goals::Finish;
 use super::{Graph, Node, Place, Search, Task, Via};
 use crate::lanes::Lane;
 use crate::map::{Cell, Move, Pose};
@@ -61,6 +60,17 @@ impl Walk {
         }
     }
 
+    /// One walk of some, given from the last back, of which each ends where the next begins.
+    pub fn joined(parts: &[Walk], lease: Lease) -> Result<Walk> {
+        let moves = parts.iter().map(|part| part.moves.len()).sum();
+        let mut walk = Walk::from(parts[parts.len() - 1].cells[0], moves, lease)?;
+        for part in parts.iter().rev() {
+            walk.cells.extend(&part.cells[1..]);
+            walk.moves.extend(&part.moves);
+        }
+        Ok(walk)
+    }
+
     /// Puts it in the order of the route.
     pub fn finished(mut self, backward: bool) -> Walk {
         if !backward {
@@ -75,14 +85,14 @@ impl Walk {
 type Earlier<T> = (Node, T, Via);
 
 impl<T: Lane> Search<T> {
-    /// The route that ends in `finish`, and the source that it starts from.
+    /// The route that ends in a node, and the state that it starts in.
     pub fn trace(
         &self,
         task: &Task<'_>,
-        finish: Finish<T>,
+        mut node: Node,
         meter: &mut Meter<'_>,
-    ) -> Result<(Walk, Pose)> {
-        let (graph, shape, mut node) = (self.graph(task), task.model.shape(), finish.last);
+    ) -> Result<(Walk, usize)> {
+        let (graph, shape) = (self.graph(task), task.model.shape());
         let (rows, cols) =
             shape.site(task.sources[0].cell).cell().offset_to(shape.site(node.cell).cell());
         let mut walk = Walk::from(
@@ -92,8 +102,8 @@ impl<T: Lane> Search<T> {
         )?;
         let (mut cost, mut straight) = (self.store.get(node), 0);
         loop {
-            if let Some(source) = self.source_at(task, node, cost) {
-                return Ok((walk.finished(self.program.plan.backward), source));
+            if self.begins_in(task, node, cost) {
+                return Ok((walk.finished(self.program.plan.backward), node.state));
             }
             meter.spend(2)?;
             if self.follow_runs(&graph, &mut node, &mut cost, &mut walk)? {
@@ -109,16 +119,19 @@ impl<T: Lane> Search<T> {
         }
     }
 
-    /// The source that a node is, if it is one.
+    /// Whether a node has had its cost from the start of the search.
     #[inline(always)]
-    pub fn source_at(&self, task: &Task<'_>, node: Node, cost: T) -> Option<Pose> {
-        let pose =
-            Pose { cell: node.cell, heading: self.program.table.source_heading(node.state)? };
+    fn begins_in(&self, task: &Task<'_>, node: Node, cost: T) -> bool {
+        let table = &self.program.table;
         // Links that cost nothing lead to nodes that look the same.
-        (node.leg == 0
-            && cost == 0.into()
-            && (self.program.table.across.is_empty() || task.sources.contains(&pose)))
-        .then_some(pose)
+        let is_source = |heading| {
+            table.across.is_empty() || task.sources.contains(&Pose { cell: node.cell, heading })
+        };
+        node.leg == 0
+            && match task.handed.get(node.state) {
+                Some(&handed) => handed == cost.ticks() && node.cell == task.sources[0].cell,
+                None => cost == 0.into() && table.source_heading(node.state).is_some_and(is_source),
+            }
     }
 
     /// Goes back along a run, and through a turn that was absorbed before it. Says whether there was either.
@@ -212,9 +225,7 @@ impl<T: Lane> Search<T> {
         let mut at = 0;
         loop {
             let (node, ..) = *found.get(at).expect("every cost comes from a source");
-            if self.source_at(task, node, cost).is_some()
-                || earlier(&graph, node, cost, &mut 0).is_some()
-            {
+            if self.begins_in(task, node, cost) || earlier(&graph, node, cost, &mut 0).is_some() {
                 let way = lease.collect(
                     std::iter::successors(Some(at), |&at| Some(found[at].2))
                         .take_while(|&at| at > 0),

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Graph, Node, Place, Program, Search, Task};
-use crate::lanes::Lane;
+use crate::lanes::{Lane, Ticks};
 use crate::support::{Meter, Result};
 
 /// A leg that has had this many visits looks for doors that are out of reach, through so many nodes from each.
@@ -46,6 +46,11 @@ impl<T: Lane> Leg<T> {
             visits: 0,
             hopeless: Vec::new(),
         }
+    }
+
+    /// One that is not to be searched.
+    pub fn ended() -> Self {
+        Leg { bound: (-1).into(), surplus: 0.into(), visits: 0, hopeless: Vec::new() }
     }
 
     /// A guide may know what the last step costs, and what it costs to the waypoint from the start of a bend.
@@ -88,6 +93,17 @@ impl<T: Lane> Program<T> {
 }
 
 impl<T: Lane> Search<T> {
+    /// The nodes at the first waypoint that a route within the limit has come to, with their costs.
+    pub fn arrivals(&self, task: &Task<'_>) -> impl Iterator<Item = (Node, Ticks)> {
+        let states = self.program.table.states();
+        let at = move |&cell| (0..states).map(move |state| Node { leg: 0, cell, state });
+        let nodes = task.via.first().map(at).into_iter().flatten();
+        let costs = nodes.map(|node| (node, self.store.get(node)));
+        costs
+            .filter(|&(_, cost)| cost <= self.goals.limit())
+            .map(|(node, cost)| (node, cost.ticks()))
+    }
+
     /// Ends a visit on a leg that has a waypoint. The nodes at the waypoint itself have been handed over.
     pub(super) fn tend_leg(
         &mut self,

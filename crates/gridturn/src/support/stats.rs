@@ -33,6 +33,10 @@ impl Stats {
         Stats { guide, ..self }
     }
 
+    pub(crate) fn in_unit(self, unit: &'static str) -> Stats {
+        Stats { unit, ..self }
+    }
+
     pub(crate) fn with_work(self, work: u64) -> Stats {
         Stats { work, ..self }
     }

@@ -8,7 +8,7 @@ use rand::rngs::StdRng;
 use super::draw::{ALL_WEIGHTS, WEIGHTS_WITH_TIES, pick};
 use super::edits::edit;
 use super::for_seeds;
-use super::problem::{Trip, compass, pose};
+use super::problem::{Trip, compass, pose, spot};
 use super::reference::World;
 use super::searches::{SIDES, assert_closest, assert_corridor, assert_routes};
 use crate::Algorithm::{Auto, Sweep};
@@ -119,6 +119,38 @@ fn landmarks_that_outlive_an_edit_are_still_true() {
         met
     });
     assert!(kept > 60, "only {kept} edits kept the landmarks");
+}
+
+#[test]
+fn a_tour_that_goes_leg_by_leg_is_the_best() {
+    let tally = Tally::of("leg by leg");
+    for_seeds(250, 0.3, |random| {
+        let minimize = pick(random, &["cost", "cost", "turns", "cost-then-turns"]);
+        let weights = if minimize == "cost-then-turns" { WEIGHTS_WITH_TIES } else { ALL_WEIGHTS };
+        let world = World::random(random, &[2, 5, 9, 12], weights);
+        let (mut router, mut trip) = (world.router(minimize), Trip::random(random, &world));
+        let Ok(route) = router.route(&trip.query()) else { return false };
+        // Most stops lie along a route, in order, so that many tours can be made.
+        let mut places: Vec<_> =
+            (0..16).map(|_| random.random_range(0..=route.moves().len())).collect();
+        places.sort_unstable();
+        trip.via = places.iter().filter_map(|&at| route.sites().nth(at)).map(spot).collect();
+        for _ in 0..random.random_range(0..4) {
+            trip.via.insert(random.random_range(0..=16), world.random_spot(random));
+        }
+        if random.random_bool(0.3) {
+            router.prepare().unwrap();
+        }
+        tally.note(&router, &trip.query());
+        let cost = router.route(&trip.query()).map_or(0.0, |route| route.cost());
+        if cost > 0.0 && minimize != "turns" {
+            assert_eq!(router.route(&trip.query().max_cost(cost)).unwrap().cost(), cost);
+            let below = router.route(&trip.query().max_cost(cost * 0.9999));
+            assert!(matches!(below, Err(Error::NoRoute { reason: Reason::OverMaxCost, .. })));
+        }
+        assert_routes(&world, &router, &trip, minimize, &[Auto])
+    });
+    tally.assert_at_least(60);
 }
 
 /// A map with only walls on it: boxes, long thin walls and some noise.

@@ -45,6 +45,28 @@ fn a_tour_grows_in_line_with_its_stops() {
 }
 
 #[test]
+fn a_long_tour_holds_the_tiles_of_one_leg_in_the_narrowest_lanes() {
+    let (router, mut random) =
+        (open(1000, 1000, "headings=8 turn-cost=2"), StdRng::seed_from_u64(2));
+    let stops = (0..400).map(|_| (random.random_range(0..1000), random.random_range(0..1000)));
+    let route = router.with_max_memory(50_000_000).route(&Query::new().via_all(stops)).unwrap();
+    assert!(route.stats().to_string().contains("32-bit"), "{}", route.stats());
+}
+
+#[test]
+fn a_waypoint_that_can_be_entered_one_way_only_floods_nothing() {
+    // A lane with a dead end in the west, too long for a short look to see that.
+    let mut router = open(3000, 3000, "max-turn=90");
+    router
+        .block((1000..1100).flat_map(|col| [(999, col), (1001, col)]).chain([(1000, 999)]))
+        .unwrap();
+    let stops = (0..20).map(|at| (1000, 1120 - at - at / 19 * 10));
+    let tour = Query::new().from((1000, 1130)).via_all(stops).to((1000, 1080));
+    assert_eq!(router.route(&tour).unwrap().cost(), 50.0);
+    assert!(5 * work(&router, &tour) < field_work(&router));
+}
+
+#[test]
 fn many_near_waypoints_take_memory_for_the_area_searched() {
     let router = open(4000, 4000, "turn-cost=1").with_max_memory(150_000_000);
     let stops = (0..10_000).map(|at| (2000 + at % 7 * 2, 2000 + at % 5 * 3));
