@@ -133,7 +133,7 @@ impl Model {
     /// With steps along the axes only, a step there and back can be cut from any such route, and
     /// that saves cost and adds no turn.
     pub fn never_reverses(&self) -> bool {
-        self.is_axial()
+        self.rules.is_axial()
             && !self.limits_runs()
             && self.gates() == 0
             && self.footprints.is_none()

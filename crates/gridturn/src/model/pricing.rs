@@ -101,14 +101,9 @@ impl Pricing {
             })
             .collect();
 
-        let strides = || rules.headings.iter().map(|heading| heading.stride());
-        let wedge = if strides().all(|stride| matches!(stride, Stride::Straight | Stride::Vertical))
-        {
-            2
-        } else {
-            1
-        };
-        let turns = turn_amounts(rules, wedge, strides().any(|stride| stride == Stride::Knight));
+        let wedge = if rules.is_axial() { 2 } else { 1 };
+        let has_knights = rules.headings.iter().any(|way| way.stride() == Stride::Knight);
+        let turns = turn_amounts(rules, wedge, has_knights);
         let switch = Amount::of(rules.reverse_cost.map_or(0.0, |_| rules.switch_cost));
         let link = ranges.links.map(|range| unit(range.quantum()));
         let others = || turns.iter().copied().chain([switch]).chain(link);

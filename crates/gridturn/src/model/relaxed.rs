@@ -3,7 +3,7 @@
 use super::automaton::{Automaton, Phase};
 use super::{Model, Obstacle, Pricing, Step, Turn};
 use crate::lanes::Ticks;
-use crate::map::{Heading, Stride};
+use crate::map::Heading;
 use crate::rules::Charge;
 
 /// What a relaxed model makes of turns. It allows any in every cell and after any run, and its ends have no heading.
@@ -34,16 +34,9 @@ impl Automaton {
 }
 
 impl Model {
-    /// Whether every step goes along a row, a column or the layers.
-    pub fn is_axial(&self) -> bool {
-        let is_axial =
-            |heading: &Heading| matches!(heading.stride(), Stride::Straight | Stride::Vertical);
-        self.rules.headings.iter().all(is_axial)
-    }
-
     /// What every change from one axis to another costs at least, where steps keep to the axes.
     pub fn axis_price(&self, pricing: &Pricing) -> Ticks {
-        let applies = self.is_axial() && self.grid.links.is_empty();
+        let applies = self.rules.is_axial() && self.grid.links.is_empty();
         pricing.turn(&self.rules, Heading::E, Heading::S).filter(|_| applies).unwrap_or(0)
     }
 

@@ -19,10 +19,15 @@ impl Test for GradeTest<'_> {
     #[inline(always)]
     fn block<const N: usize>(&self, corner: Cell) -> u64 {
         let (grades, (low, high)) = (self.model.grades::<N>(self.heading, corner), self.bounds);
+        let allows = |grade: f64| (low <= grade) & (grade <= high);
+        // To gather the bits takes longer than all the rest, and mostly none is clear.
+        if grades.as_flattened().iter().fold(true, |all, &grade| all & allows(grade)) {
+            return u64::MAX;
+        }
         let mut legal = 0;
         for (row, grades) in grades.iter().enumerate() {
             for (col, &grade) in grades.iter().enumerate() {
-                legal |= u64::from((low <= grade) & (grade <= high)) << (8 * row + col);
+                legal |= u64::from(allows(grade)) << (8 * row + col);
             }
         }
         legal

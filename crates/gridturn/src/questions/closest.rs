@@ -35,7 +35,7 @@ impl Router {
         }
         let goals =
             Nearby::new(journey.lease.collect(goals.iter().map(|goal| self.point(goal.cell)))?);
-        let plan = Plan::default();
+        let plan = self.field_plan(&journey.starts, false, !journey.via.is_empty());
         let nearest = widening!(self.pool, plan, T => self.nearest_reached::<T>(plan, &journey, &goals, meter));
         let nearest = nearest.map_err(|error| self.explain(error, None, meter))?;
         // With none, the waypoints are at fault, and any open goal will bring that out.

@@ -4,7 +4,6 @@ use super::bill::Bill;
 use super::journey::Journey;
 use super::strategy::{Shortcut, before_looking, race};
 use crate::answers::Route;
-use crate::lanes::dispatch;
 use crate::map::{Cell, Heading, Move};
 use crate::router::Router;
 use crate::search::{Bearings, Walk};
@@ -61,21 +60,18 @@ impl Router {
             jumps.begin(terms)?;
             Ok(jumps)
         };
-        let advance = |jumps: &mut Jumps, terms: &Terms<'_>, points, meter: &mut Meter<'_>| dispatch!(self.pool.level, simd => jumps.advance(simd, terms, points, meter));
 
-        let (mut ahead, mut lease) = (begun(&terms)?, self.lease());
-        let mut corners = None;
-        if !advance(&mut ahead, &terms, before_looking(start, goal), meter)? {
+        let (mut ahead, mut lease, level) = (begun(&terms)?, self.lease(), self.pool.level);
+        let corners = if ahead.advance(level, &terms, before_looking(start, goal), meter)? {
+            ahead.corners(&terms, &mut lease)?
+        } else {
             let mut behind = begun(&back)?;
             let is_behind = race(|is_behind, points| match is_behind {
-                true => advance(&mut behind, &back, points, meter),
-                false => advance(&mut ahead, &terms, points, meter),
+                true => behind.advance(level, &back, points, meter),
+                false => ahead.advance(level, &terms, points, meter),
             })?;
-            corners = is_behind.then(|| behind.corners(&back, &mut lease)).transpose()?;
-        }
-        let corners = match corners {
-            Some(found) => found,
-            None => ahead.corners(&terms, &mut lease)?,
+            let (first, its_terms) = if is_behind { (&behind, &back) } else { (&ahead, &terms) };
+            first.corners(its_terms, &mut lease)?
         };
         let stats = Stats::new("jump points", meter.done, "points expanded")
             .guided_by(bearings.as_ref().map(|_| "landmarks"));

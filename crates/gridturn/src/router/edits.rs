@@ -163,7 +163,7 @@ impl Router {
 
     fn select(&self, cells: impl IntoIterator<Item = impl Into<Site>>) -> Result<Selection> {
         // The cells cannot be read a second time, as `making_room` might.
-        self.pool.make_room_for_edit();
+        self.pool.make_room();
         Selection::new(self.model.shape(), cells, self.lease())
     }
 
@@ -200,7 +200,8 @@ impl Router {
     /// Brings all that depends on the map up to date, after an edit to some cells.
     fn follow(&mut self, cells: &Selection, change: Change) -> Result<()> {
         let Router { model, pool, regions, prepared } = self;
-        // Landmarks stay true as bounds while no route gets cheaper, and a tick is worth the same.
+        pool.drop_landmarks();
+        // A router's own landmarks stay true as bounds while no route gets cheaper, and a tick is worth the same.
         let only_hinders =
             matches!(change, Change::Closed | Change::Heavier | Change::Fenced | Change::Unlinked);
         let kept =

@@ -101,7 +101,8 @@ impl Pool {
         Ok(prepared)
     }
 
-    pub fn drop_landmarks(&self) {
+    /// For when the map has changed.
+    pub fn drop_landmarks(&mut self) {
         *locked(&self.spare_landmarks) = None;
     }
 
@@ -199,11 +200,11 @@ impl Pool {
         result
     }
 
-    /// Drops a batch's landmarks, and frees what lies idle if that is most of the budget.
-    pub fn make_room_for_edit(&self) {
-        self.drop_landmarks();
+    /// Frees what lies idle if most of the budget is in use.
+    pub fn make_room(&self) {
         if self.budget.used() > self.budget.limit / 8 * 7 {
             locked(&self.idle).clear();
+            *locked(&self.spare_landmarks) = None;
         }
     }
 

@@ -56,8 +56,8 @@ impl Regions {
         if self.is_empty() {
             return;
         }
-        let around: Vec<u32> =
-            neighbours(model, cell).map(|next| self.label(model, next)).collect();
+        let mut around = Vec::new();
+        neighbours(model, cell, |next| around.push(self.label(model, next)));
         let shared =
             around.first().copied().filter(|&first| around.iter().all(|&label| label == first));
         self.labels[model.shape().index(cell)] = shared.unwrap_or(0);
@@ -67,21 +67,20 @@ impl Regions {
     }
 }
 
-/// The open cells next to `cell`, or linked to it. Every step but a diagonal that cuts corners can be made of straight ones.
-fn neighbours(model: &Model, cell: Cell) -> impl Iterator<Item = Cell> {
+/// Gives `visit` the open cells next to `cell`, or linked to it. Every step but a diagonal that cuts corners can be made of straight ones.
+#[inline(always)]
+fn neighbours(model: &Model, cell: Cell, mut visit: impl FnMut(Cell)) {
+    use Heading::{D, E, N, NE, NW, S, SE, SW, U, W};
     let cuts = model.rules.corners == Corners::Cut
         && model.rules.headings.iter().any(|heading| heading.stride() == Stride::Diagonal);
-    let headings = Heading::ALL.iter().copied().step_by(if cuts { 2 } else { 4 });
-    let headings = headings
-        .chain([Heading::U, Heading::D].into_iter().filter(|_| model.rules.changes_layers()));
-    let links = [false, true]
-        .into_iter()
-        .flat_map(move |backward| model.grid.links.at(cell, backward))
-        .map(|(far, _)| far);
-    headings
-        .map(move |heading| cell.shifted(model.shape().offset(heading)))
-        .chain(links)
-        .filter(|&next| model.open().contains(next))
+    let flat: &[Heading] = if cuts { &[E, SE, S, SW, W, NW, N, NE] } else { &[E, S, W, N] };
+    let vertical: &[Heading] = if model.rules.changes_layers() { &[U, D] } else { &[] };
+    let near = flat.iter().chain(vertical).map(|&way| cell.shifted(model.shape().offset(way)));
+    near.filter(|&next| model.open().contains(next)).for_each(&mut visit);
+    for backward in [false, true].into_iter().filter(|_| !model.grid.links.is_empty()) {
+        let linked = model.grid.links.at(cell, backward).map(|(far, _)| far);
+        linked.filter(|&far| model.open().contains(far)).for_each(&mut visit);
+    }
 }
 
 /// If walls part two sets of open cells, all the cells joined to one of them. Gives up after about `most` cells.
@@ -110,13 +109,15 @@ pub(crate) fn sealed_side(
             }
         }
     }
+    let mut around = Vec::new();
     for at in 0..=most {
         meter.spend(1)?;
         for side in [1, 0] {
             let Some(&cell) = found[side].get(at) else {
                 return Ok(Some(std::mem::take(&mut found[side])));
             };
-            for next in neighbours(model, cell) {
+            neighbours(model, cell, |next| around.push(next));
+            for next in around.drain(..) {
                 if reach(side, next, &mut found[side])? {
                     return Ok::<_, Error>(None);
                 }

@@ -1,8 +1,8 @@
 //! What the rules say when taken together, whatever the map.
 
 use super::{EndTurns, Rules, TurnCost};
-use crate::map::Heading;
 use crate::map::heading::Angle;
+use crate::map::{Heading, Stride};
 use crate::support::{Error, Result};
 
 /// Lets a limit such as 26.565 mean the knight's angle, 26.56505…°.
@@ -87,6 +87,11 @@ impl Rules {
 
     pub(crate) fn rounds_bends(&self) -> bool {
         self.turn_radius > 0.0
+    }
+
+    /// Whether every step goes along a row, a column or the layers.
+    pub(crate) fn is_axial(&self) -> bool {
+        self.headings.iter().all(|way| matches!(way.stride(), Stride::Straight | Stride::Vertical))
     }
 
     pub(crate) fn changes_layers(&self) -> bool {

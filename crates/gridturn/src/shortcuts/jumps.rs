@@ -11,6 +11,7 @@ use fearless_simd::Simd;
 use rustc_hash::FxHashMap;
 
 use super::stops::Stops;
+use crate::lanes::{Level, dispatch};
 use crate::map::{Area, Bits, Cell, Offset, Shape};
 use crate::search::Bearings;
 use crate::support::{Lease, Meter, Result};
@@ -123,8 +124,19 @@ impl Jumps {
     }
 
     /// Goes on from at most so many points, and says whether no more are needed.
+    #[inline(never)]
+    pub fn advance(
+        &mut self,
+        level: Level,
+        terms: &Terms<'_>,
+        points: u64,
+        meter: &mut Meter<'_>,
+    ) -> Result<bool> {
+        dispatch!(level, simd => self.advance_with(simd, terms, points, meter))
+    }
+
     #[inline(always)]
-    pub fn advance<S: Simd>(
+    fn advance_with<S: Simd>(
         &mut self,
         simd: S,
         terms: &Terms<'_>,
