@@ -134,12 +134,9 @@ export function load(source: Source, options?: LoadOptions): Grid {
     throw new TypeError(`load takes the content of a file, not its name: read or fetch ${source} first`);
   }
   const given = read(options, LOAD_OPTIONS);
-  const files = [bytes(source, "the map"), ...(given.layers ?? [])];
-  const notesOnLayers: string[] = [];
-  const loaded = enter(() => native.load(files, given.name ?? "the map", given, notesOnLayers));
-  const grid = adopt(withParts(loaded, given, given.nodata));
-  grid.notes.push(...notesOnLayers);
-  return grid;
+  const file = bytes(source, "the map");
+  const loaded = enter(() => native.load(file, given.name ?? "the map", given.layers ?? [], given));
+  return adopt(withParts(loaded, given, given.nodata));
 }
 
 /** @internal */

@@ -80,11 +80,13 @@ export function shapeOf(grid: Grid): Shape {
 /** Uses up `grid`, even where it throws. */
 export function withParts(grid: Grid, options: Record<string, unknown>, nodata: ArrayLike<number> = []): Grid {
   const shape = shapeOf(grid);
+  // The 0 or 255 that stands for no land cover is a height like any other.
+  const missing = (name: string) => (name === "elevation" && "weights" in options ? [] : Array.from(nodata));
   let additions: Addition[];
   try {
     additions = Object.entries(PARTS)
       .filter(([name]) => name in options)
-      .map(([name, read]) => read(options[name], name, shape, Array.from(nodata)));
+      .map(([name, read]) => read(options[name], name, shape, missing(name)));
   } catch (error) {
     grid.free();
     throw error;

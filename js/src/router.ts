@@ -18,7 +18,7 @@ const RULE_OPTIONS = Object.fromEntries(RULES.map((rule) => [rule.key, later]));
 /**
  * Answers questions about routes on one grid under one set of rules.
  *
- * An end that is left out is the grid's markers, else the rules' default, else the first or the last cell.
+ * An end that may be left out is the grid's markers, else the rules' default, else the first or the last cell.
  */
 export class Router {
   readonly #handle: Handle<native.Router>;
@@ -111,6 +111,7 @@ export class Router {
   /** For each cell, the row and col of the next on a cheapest route, after its layer on a map with layers; −1 for none. */
   flow(options: Given.FlowOptions): Int32Array {
     const ask = this.#ask(options, OPTIONS.flow);
+    if (!ask.to) throw new TypeError("a flow needs its goals, as in { to: [row, col] }");
     return this.#put(ask, (router) => router.flow(ask));
   }
 

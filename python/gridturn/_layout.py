@@ -25,6 +25,21 @@ class LaidNet:
     ends: list[tuple[Any, ...]]
     branches: list[_native.Route]
 
+    @property
+    def steps(self) -> int:
+        """The steps of all its branches."""
+        return sum(branch.steps for branch in self.branches)
+
+    @property
+    def turns(self) -> int:
+        """The turns of all its branches."""
+        return sum(branch.turns for branch in self.branches)
+
+    @property
+    def ground_length(self) -> float:
+        """The length of all its branches on the ground."""
+        return sum(branch.ground_length for branch in self.branches)
+
 
 @dataclass(frozen=True)
 class FailedNet:
@@ -105,7 +120,8 @@ def named_ends(nets: object, world: bool) -> Iterator[tuple[str, object]]:
     for number, net in enumerate(nets):
         match net:
             case {"ends": ends, **rest} if "via" not in rest:
-                yield str(rest.get("name", number)), ends
+                names = (rest.get("net"), rest.get("name"), number)
+                yield next(str(name) for name in names if name not in (None, "")), ends
             case {}:
                 raise ValueError(
                     f"net {number} must be like {{'name': 'A', 'ends': [(0, 0), (5, 9)]}}, "

@@ -47,6 +47,8 @@ pub use map::Map;
 pub use memory::available_memory;
 pub use message::Advice;
 pub use position::Coordinates;
+#[doc(hidden)]
+pub use read::read_layers;
 pub use read::{
     Cells, EndFile, Format, Legend, NetFile, QueryFile, QueryLine, ReadOptions, RouteFile,
     Separator, Unknown, load, load_ends, load_nets, load_queries, load_route, load_rules, read,

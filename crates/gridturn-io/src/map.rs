@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use gridturn::{Cell, Grid, Heading, Measure, Rules, Site};
 
 use crate::budget::Budget;
-use crate::error::Result;
-use crate::message::{Advice, Message};
+use crate::error::{Error, Result};
+use crate::message::{Advice, Message, NoteList, message};
 use crate::{Classes, Georef};
 
 /// A grid, its place in the world, and what there is to say about how it was read.
@@ -15,9 +15,7 @@ pub struct Map {
     grid: Grid,
     georef: Option<Georef>,
     pub(crate) classes: Option<Classes>,
-    notes: Vec<String>,
-    /// The same notes, before their options are spelled.
-    messages: Vec<Message>,
+    notes: NoteList,
     pub(crate) sources: Vec<PathBuf>,
     /// As it was read with. It binds the map's queries, routes and pictures too.
     pub(crate) max_memory: Option<u64>,
@@ -28,9 +26,9 @@ pub struct Map {
 impl Map {
     /// A map that came from no file. The grid is kept as it is, its cell size included.
     pub fn new(grid: Grid, georef: Option<Georef>) -> Map {
-        let (notes, messages, sources) = (Vec::new(), Vec::new(), Vec::new());
+        let (notes, sources) = Default::default();
         let headings = Heading::ALL.to_vec();
-        Map { grid, georef, classes: None, notes, messages, sources, max_memory: None, headings }
+        Map { grid, georef, classes: None, notes, sources, max_memory: None, headings }
     }
 
     /// Readies the map for use under some rules. An angle in a position then takes one of their
@@ -38,8 +36,8 @@ impl Map {
     #[must_use]
     pub fn with_rules(mut self, rules: &Rules) -> Map {
         if let Some(note) = self.note_on_sides().filter(|_| rules.measure() == Measure::Ground) {
-            self.messages.retain(|other| !other.ends_with(&note));
-            self.notes = self.notes_worded(Advice::flag);
+            let all = std::mem::take(&mut self.notes).into_messages();
+            self.add_notes(all.into_iter().filter(|other| !other.ends_with(&note)));
         }
         Map { headings: rules.headings().to_vec(), ..self }
     }
@@ -62,12 +60,12 @@ impl Map {
     /// What the user should be told: lines that were skipped, other possible readings, and
     /// cells that are not square. Each note names its file.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.with_flags()
     }
 
     /// The notes, with each option that they name as `spell` writes it.
     pub fn notes_worded(&self, spell: impl Fn(&Advice) -> String) -> Vec<String> {
-        self.messages.iter().map(|note| note.worded(&spell)).collect()
+        self.notes.worded(spell)
     }
 
     /// The key of the legend that gave a cell its meaning, such as `11`, `~` or `other`. There is
@@ -133,6 +131,21 @@ impl Map {
         Ok(Map { grid: place.scale(self.grid)?, georef, ..self })
     }
 
+    /// Gives the cells a size, unless the map's coordinates have given them another.
+    #[doc(hidden)]
+    pub fn with_cell_size(self, size: f64) -> Result<Map> {
+        match self.georef().map(|georef| georef.cell_size().0) {
+            None => self.edited(|grid| grid.with_cell_size(size)),
+            Some(own) if (own - size).abs() <= 1e-6 * own => Ok(self),
+            Some(own) => Err(Error::input(message![
+                Advice::numeric("cell-size", size),
+                format_args!(
+                    " is for a map without coordinates, and this one's make its cells {own} wide"
+                ),
+            ])),
+        }
+    }
+
     pub(crate) fn edited(
         self,
         edit: impl FnOnce(Grid) -> Result<Grid, gridturn::Error>,
@@ -141,15 +154,12 @@ impl Map {
     }
 
     pub(crate) fn add_notes(&mut self, messages: impl IntoIterator<Item = Message>) {
-        for note in messages {
-            self.notes.push(note.worded(Advice::flag));
-            self.messages.push(note);
-        }
+        self.notes.extend(messages);
     }
 
     /// Takes the notes and the sources of a file whose cells have become part of this map.
     pub(crate) fn take_in(&mut self, part: Map) {
-        self.add_notes(part.messages);
+        self.add_notes(part.notes.into_messages());
         self.sources.extend(part.sources);
     }
 }

@@ -111,6 +111,36 @@ impl From<Advice> for Message {
     }
 }
 
+/// The notes on a file, which each caller spells in its own way, and the command with flags.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NoteList {
+    messages: Vec<Message>,
+    with_flags: Vec<String>,
+}
+
+impl NoteList {
+    pub fn with_flags(&self) -> &[String] {
+        &self.with_flags
+    }
+
+    pub fn worded(&self, spell: impl Fn(&Advice) -> String) -> Vec<String> {
+        self.messages.iter().map(|note| note.worded(&spell)).collect()
+    }
+
+    pub fn into_messages(self) -> Vec<Message> {
+        self.messages
+    }
+}
+
+impl Extend<Message> for NoteList {
+    fn extend<I: IntoIterator<Item = Message>>(&mut self, notes: I) {
+        for note in notes {
+            self.with_flags.push(note.worded(Advice::flag));
+            self.messages.push(note);
+        }
+    }
+}
+
 /// Joins words, advice and other messages: `message!["say ", Advice::named("world")]`.
 macro_rules! message {
     ($($part:expr),* $(,)?) => { $crate::message::Message::default()$(.then($part))* };

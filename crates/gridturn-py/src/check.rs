@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyType};
 
 use crate::arrays::{collected, list_of, probe};
-use crate::error::{OrRaise, detached};
+use crate::error::{OrRaise, detached, keyword};
 use crate::files;
 use crate::grid::Grid;
 use crate::position::Positions;
@@ -69,7 +69,7 @@ impl Check {
                     .along(router.rules().headings())
             };
             let file = detached(py, read)?.or_raise()?;
-            files::warn(py, file.notes())?;
+            files::warn(py, &file.notes_worded(keyword))?;
             let cells = Positions::of(py, frame, file.sites())?;
             let start = file.start_position().or(cells.iter().next());
             // A route that only came as close as it could never claimed to end at its goal.

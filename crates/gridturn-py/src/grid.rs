@@ -13,7 +13,7 @@ use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 
 use crate::arrays::{coercion, probe, room_for, shaped};
 use crate::engine::{available_memory, lock};
-use crate::error::{OrRaise, detached};
+use crate::error::{OrRaise, detached, keyword};
 use crate::frame::Frame;
 use crate::grid_parts::{self, Arrays, Rest};
 use crate::position::{Any, Positions, Real, whole};
@@ -230,7 +230,7 @@ impl Grid {
             map = map.with_grid(grid);
         }
         let map = files::with_zones(map, zones)?;
-        files::warn(py, map.notes())?;
+        files::warn(py, &map.notes_worded(keyword))?;
         Ok(Grid::from(&map))
     }
 
@@ -379,7 +379,7 @@ impl Grid {
     ) -> PyResult<Bound<'py, PyList>> {
         let read = || gridturn_io::load_ends(path, &self.map(), files::coordinates(world));
         let file = detached(py, read)?.or_raise()?;
-        files::warn(py, file.notes())?;
+        files::warn(py, &file.notes_worded(keyword))?;
         self.frame.tuples(py, file.positions().iter().copied())
     }
 

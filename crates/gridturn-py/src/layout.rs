@@ -7,7 +7,7 @@ use gridturn_io::{Answer, FailedData, Kind, LaidData, LayoutData, NetFile, SaveO
 use pyo3::prelude::*;
 
 use crate::arrays::{collected, list_of};
-use crate::error::{Failure, OrRaise};
+use crate::error::{Failure, OrRaise, keyword};
 use crate::files::{coordinates, warn};
 use crate::grid::Grid;
 use crate::position::{Positions, gathered};
@@ -31,7 +31,7 @@ impl Nets {
             let map = scene.grid.map().with_rules(scene.router.rules());
             let load = move || gridturn_io::load_nets(path, &map, coordinates(world));
             let file = abandonable(py, load)?.or_raise()?;
-            return warn(py, file.notes()).map(|()| Nets::File(file));
+            return warn(py, &file.notes_worded(keyword)).map(|()| Nets::File(file));
         }
         let mut held = 0;
         let net = |pair: PyResult<Bound<'_, PyAny>>| {

@@ -90,13 +90,7 @@ impl Grid {
 
     #[wasm_bindgen(js_name = withCellSize)]
     pub fn with_cell_size(self, size: f64) -> Result<Grid> {
-        match self.0.georef().map(|georef| georef.cell_size().0) {
-            None => self.with(|grid| Ok(grid.with_cell_size(size)?)),
-            Some(own) if (own - size).abs() <= 1e-6 * own => Ok(self),
-            Some(own) => Err(Failure(format!(
-                "cellSize is for a map without coordinates, and this one's make its cells {own} wide"
-            ))),
-        }
+        Ok(Grid(self.0.with_cell_size(size)?))
     }
 
     #[wasm_bindgen(js_name = withLayerHeight)]

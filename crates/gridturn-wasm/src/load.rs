@@ -1,10 +1,10 @@
 //! A map from the content of its files.
 
-use gridturn_io::{Map, ReadOptions};
+use gridturn_io::ReadOptions;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
-use crate::failure::{Failure, Result, spelled};
+use crate::failure::Result;
 use crate::grid::Grid;
 use crate::packed::bytes;
 
@@ -62,27 +62,9 @@ impl Reading {
     }
 }
 
-/// The map in the first file, with each further file as a layer above it. The reader's notes on those
-/// go to `notes`.
+/// The map in a file, with each of `layers` above it.
 #[wasm_bindgen]
-pub fn load(
-    files: Vec<Uint8Array>,
-    name: &str,
-    reading: &Reading,
-    notes: &js_sys::Array,
-) -> Result<Grid> {
-    let options = reading.options()?;
-    let read = |(layer, file)| {
-        let name = if layer == 0 { name.into() } else { format!("layer {layer}") };
-        Ok(gridturn_io::read(&bytes(file)?, &name, &options)?)
-    };
-    let mut maps = files.iter().enumerate().map(read).collect::<Result<Vec<Map>, Failure>>()?;
-    if maps.len() == 1 {
-        return Ok(Grid(maps.remove(0)));
-    }
-    let grid = gridturn::Grid::stack(maps.iter().map(Map::grid))?;
-    notes
-        .clone()
-        .extend(maps[1..].iter().flat_map(|it| it.notes_worded(spelled)).map(JsValue::from));
-    Ok(Grid(maps.remove(0).with_grid(grid).with_classes(None)))
+pub fn load(file: &Uint8Array, name: &str, layers: Vec<Uint8Array>, reading: &Reading) -> Result<Grid> {
+    let layers = layers.iter().map(bytes).collect::<Result<Vec<_>>>()?;
+    Ok(Grid(gridturn_io::read_layers(&bytes(file)?, name, &layers, &reading.options()?)?))
 }

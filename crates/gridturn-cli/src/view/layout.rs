@@ -37,14 +37,13 @@ pub fn write(out: &mut dyn Write, scene: &Scene, layout: &Layout) -> io::Result<
     let header = ["net", "ends", "cost", "alone", "length", "turns"];
     let mut table = Table::new(header.into_iter().chain(has_letters.then_some("drawn")));
     for (place, (net, letter)) in nets.iter().zip(letters(nets)).enumerate().take(MOST_LISTED) {
-        let branches = net.branches().iter();
         let figures = [
             as_text(net.name()),
             net.ends().len().to_string(),
             rounded(net.cost()),
             rounded(net.alone()),
-            rounded(branches.clone().map(Route::ground_length).sum()),
-            branches.map(Route::turns).sum::<usize>().to_string(),
+            rounded(net.ground_length()),
+            net.turns().to_string(),
         ];
         table.add(colour(place), figures.into_iter().chain(has_letters.then(|| letter.into())));
     }

@@ -78,7 +78,7 @@ impl Adviser<'_> {
         }
         if failed.iter().any(|net| net.reason() == NetFailure::Crowded) {
             let seed = message!["another ", Advice::named("seed"), " may find more room"];
-            let is_planar = layout.crossings().is_empty() && self.router.grid().layers() == 1;
+            let is_planar = layout.could_allow_crossings() && self.router.grid().layers() == 1;
             notes.push(Note(match is_planar {
                 true => message![seed, "; nets cross only at a ", Advice::named("crossing-cost")],
                 false => seed,

@@ -28,7 +28,7 @@ pub(super) fn chart(key: &mut Key, matrix: &Matrix, width: f32) {
     let (mut svg, scale) = (Svg::default(), Scale::of_field(costs));
     let title = "cost from each start (down) to each goal (across)";
     svg.text([0.0, 11.0], Anchor::Start, TEXT_SIZE, INK, title);
-    for (row, col) in cells {
+    for (row, col) in cells.clone() {
         let (cost, at) = (matrix.cost(row, col), [centre(0, col), centre(1, row)]);
         let colour = cost.zip(scale.as_ref()).map(|(cost, scale)| scale.colour(cost));
         let colour = colour.unwrap_or(OUT_OF_REACH);
@@ -36,11 +36,11 @@ pub(super) fn chart(key: &mut Key, matrix: &Matrix, width: f32) {
         match cost {
             Some(_) if needed > room => {}
             Some(cost) => svg.text(at, Anchor::Middle, SMALL_SIZE, colour.ink(), &rounded(cost, 4)),
-            None => {
-                svg.text(at, Anchor::Middle, SMALL_SIZE, INK, "-");
-                key.cells.push(Block::swatch(OUT_OF_REACH, "no route"));
-            }
+            None => svg.text(at, Anchor::Middle, SMALL_SIZE, INK, "-"),
         }
+    }
+    if cells.clone().any(|(row, col)| matrix.cost(row, col).is_none()) {
+        key.cells.push(Block::swatch(OUT_OF_REACH, "no route"));
     }
     let step = if size[1] < 15.0 { 5 } else { 1 };
     for (axis, count, anchor) in [(0, cols, Anchor::Middle), (1, rows, Anchor::End)] {

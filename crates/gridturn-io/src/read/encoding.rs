@@ -6,7 +6,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 
 /// What stands for bytes that are not UTF-8. An old code page keeps ASCII's digits and separators,
-/// so it shows only in titles and comments.
+/// so it shows only in titles, comments and names.
 pub(super) const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
 
 /// The text in `bytes`: UTF-8, unless a byte-order mark says otherwise.
@@ -43,7 +43,7 @@ pub(super) fn plain_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a,
 
 /// The same for a text with names in it. The joiners are part of Persian words and of emoji.
 pub(super) fn named_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
-    plain_text_keeping(&['\u{200c}', '\u{200d}'], bytes, budget)
+    plain_text_keeping(&['\u{200c}', '\u{200d}', '’'], bytes, budget)
 }
 
 fn plain_text_keeping<'a>(kept: &[char], bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {

@@ -44,13 +44,13 @@ pub(crate) use value::Value;
 use crate::Map;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::message::{Advice, Message, message};
+use crate::message::{Advice, Message, NoteList, message};
 
 /// Reads the map in a file, and any file that belongs with it.
 pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
     let path = path.as_ref();
     let budget = Budget::new(options.max_memory);
-    parts::assemble(load_piece(path, options, &budget)?, options, &budget)
+    parts::assemble(load_piece(path, options, &budget)?, &[], options, &budget)
 }
 
 /// Reads a map that is already in memory. `name` stands for the file in errors and notes.
@@ -58,6 +58,19 @@ pub fn load(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Map> {
 /// The image of a ROS map is looked for from the current directory.
 pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Map> {
     read_map(bytes, name, None, options, &Budget::new(options.max_memory))
+}
+
+/// The same with the contents of further files, each a layer above the last.
+#[doc(hidden)]
+pub fn read_layers(
+    bytes: &[u8],
+    name: &str,
+    layers: &[Vec<u8>],
+    options: &ReadOptions,
+) -> Result<Map> {
+    let budget = Budget::new(options.max_memory);
+    let ground = read_piece(bytes, name, None, options, &budget.rest())?.kept_on(&budget)?;
+    parts::assemble(ground, layers, options, &budget)
 }
 
 /// Lays the rules in a file over `base`.
@@ -79,6 +92,15 @@ struct Piece {
     format: Format,
     map: Map,
     found: Found,
+}
+
+impl Piece {
+    /// Only what a piece holds stays on the budget, and not what it took to read it.
+    fn kept_on(self, budget: &Budget) -> Result<Piece> {
+        let held = self.map.bytes_held() + size_of_val(&self.found.numbers[..]) as u64;
+        budget.take(held, || true).map_err(|error| error.in_file(&self.name))?;
+        Ok(self)
+    }
 }
 
 /// What a decoder works with, and where it leaves its remarks.
@@ -111,8 +133,10 @@ impl Notes<'_> {
         self.add(message![format_args!("line {line}: "), note]);
     }
 
-    fn into_texts(self) -> Vec<String> {
-        self.list.iter().map(|note| note.worded(Advice::flag)).collect()
+    fn finished(self) -> NoteList {
+        let mut notes = NoteList::default();
+        notes.extend(self.list);
+        notes
     }
 }
 
@@ -123,17 +147,13 @@ pub(crate) fn read_map(
     options: &ReadOptions,
     budget: &Budget,
 ) -> Result<Map> {
-    parts::assemble(read_piece(bytes, name, path, options, budget)?, options, budget)
+    parts::assemble(read_piece(bytes, name, path, options, budget)?, &[], options, budget)
 }
 
-/// Only what the piece holds stays on the budget.
 fn load_piece(path: &Path, options: &ReadOptions, budget: &Budget) -> Result<Piece> {
     let reading = budget.rest();
     let (bytes, name) = (reading.read_file(path)?, path.display().to_string());
-    let piece = read_piece(&bytes, &name, Some(path), options, &reading)?;
-    let held = piece.map.bytes_held() + size_of_val(&piece.found.numbers[..]) as u64;
-    budget.take(held, || true).map_err(|error| error.in_file(name))?;
-    Ok(piece)
+    read_piece(&bytes, &name, Some(path), options, &reading)?.kept_on(budget)
 }
 
 fn read_piece(
@@ -204,12 +224,6 @@ fn refuse_idle_options(format: Format, options: &ReadOptions) -> Result<()> {
         && matches!(format, Ros | Format::Tiled | Format::MovingAi)
     {
         return Err(Error::input(format!("a file of the format {format} holds no heights")));
-    }
-    let of_tiles = [("tile-layer", &options.tile_layer), ("wall-property", &options.wall_property)];
-    if let Some((option, _)) = of_tiles.iter().find(|it| it.1.is_some() && format != Format::Tiled)
-    {
-        let fault = format!(" needs a Tiled map, but this file's format is {format}");
-        return Err(Error::input(message![Advice::named(option), fault]));
     }
     if !matches!(format, GeoTiff | Npy | Png | Pgm | Bmp) {
         raster::band::chosen(options, 1)?;

@@ -5,13 +5,19 @@ use std::path::Path;
 use gridturn::{Grid, Site};
 
 use super::fit::{self, Resampling};
-use super::{Cells, Piece, ReadOptions, load_piece, records};
+use super::{Cells, Format, Piece, ReadOptions, load_piece, read_piece, records};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::message::{Advice, message};
 use crate::{Classes, Map};
 
-pub(super) fn assemble(mut whole: Piece, options: &ReadOptions, budget: &Budget) -> Result<Map> {
+/// `layers` holds the contents of those that are no files.
+pub(super) fn assemble(
+    mut whole: Piece,
+    layers: &[Vec<u8>],
+    options: &ReadOptions,
+    budget: &Budget,
+) -> Result<Map> {
     let name = whole.name.clone();
     let in_map = |error: Error| error.in_file(&name);
     if options.cells == Some(Cells::Elevation) && options.elevation.is_some() {
@@ -23,7 +29,15 @@ pub(super) fn assemble(mut whole: Piece, options: &ReadOptions, budget: &Budget)
             " both give the heights; keep one"
         ]));
     }
-    whole = stacked(whole, options, budget)?;
+    let read = (1..).zip(layers).map(|(layer, bytes)| {
+        read_piece(bytes, &format!("layer {layer}"), None, options, &budget.rest())?.kept_on(budget)
+    });
+    let loaded = options.layers.iter().map(|path| load_piece(path, options, budget));
+    let above: Vec<Piece> = read.chain(loaded).collect::<Result<_>>()?;
+    if !above.iter().chain([&whole]).any(|piece| piece.format == Format::Tiled) {
+        refuse_options_for_tiles(whole.format, options).map_err(in_map)?;
+    }
+    whole = stacked(whole, above, options, budget)?;
     whole.map = with_ends(whole.map, &whole.found.ends).map_err(in_map)?;
     if options.cells == Some(Cells::Elevation) {
         let heights = std::mem::take(&mut whole.found.numbers);
@@ -58,7 +72,7 @@ pub(super) fn assemble(mut whole: Piece, options: &ReadOptions, budget: &Budget)
     }
     let mut map = whole.map;
     if let Some(size) = options.cell_size {
-        map = with_cell_size(map, size)?;
+        map = map.with_cell_size(size)?;
     }
     if let Some(height) = options.layer_height {
         map = map.edited(|grid| grid.with_layer_height(height))?;
@@ -68,14 +82,26 @@ pub(super) fn assemble(mut whole: Piece, options: &ReadOptions, budget: &Budget)
     options.links.iter().try_fold(map, |map, path| records::with_links(map, path, budget))
 }
 
-fn stacked(mut whole: Piece, options: &ReadOptions, budget: &Budget) -> Result<Piece> {
-    let Some(first) = options.layers.first() else { return Ok(whole) };
+/// To pass over these in silence would give the user other cells than were asked for.
+fn refuse_options_for_tiles(format: Format, options: &ReadOptions) -> Result<()> {
+    let of_tiles = [("tile-layer", &options.tile_layer), ("wall-property", &options.wall_property)];
+    let Some((option, _)) = of_tiles.iter().find(|it| it.1.is_some()) else { return Ok(()) };
+    let fault = format!(" needs a Tiled map, but this file's format is {format}");
+    Err(Error::input(message![Advice::named(option), fault]))
+}
+
+fn stacked(
+    mut whole: Piece,
+    pieces: Vec<Piece>,
+    options: &ReadOptions,
+    budget: &Budget,
+) -> Result<Piece> {
+    let Some(first) = pieces.first() else { return Ok(whole) };
     if options.cells == Some(Cells::Elevation) {
-        return Err(no_layers().in_file(first.display()));
+        return Err(no_layers().in_file(&first.name));
     }
     let (mut above, mut bottom) = (Vec::new(), whole.map.grid().layers());
-    for path in &options.layers {
-        let piece = load_piece(path, options, budget)?;
+    for piece in pieces {
         fit::check(&piece, &whole, Resampling::Nearest)?;
         let raised = |end: &Site| Site { layer: bottom + end.layer, ..*end };
         whole.found.ends.extend(piece.found.ends.iter().map(raised));
@@ -138,18 +164,5 @@ fn with_ends(map: Map, ends: &[Site]) -> Result<Map> {
             "the legend's end must mark two cells, the start and the goal, but it marks {}",
             ends.len()
         ))),
-    }
-}
-
-fn with_cell_size(map: Map, size: f64) -> Result<Map> {
-    match map.georef().map(|georef| georef.cell_size().0) {
-        None => map.edited(|grid| grid.with_cell_size(size)),
-        Some(own) if (own - size).abs() <= 1e-6 * own => Ok(map),
-        Some(own) => Err(Error::input(message![
-            Advice::numeric("cell-size", size),
-            format_args!(
-                " is for a map without coordinates, and this one's make its cells {own} wide"
-            ),
-        ])),
     }
 }

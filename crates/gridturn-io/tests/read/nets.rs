@@ -35,6 +35,8 @@ fn every_spelling_gives_the_same_nets() {
         "net,row,col,heading\nA,0,1,E\nA',1,0\nA,2,3,\nA',0,2\n",
         "\u{feff}Wiring list;;\r\n;;\r\nCol;Row;Name;Heading\r\n1;0;A;e\r\n3;2,0; A\r\n0;1;A'\r\n2;0;A'\r\n",
         "Net list\nnet,name,row,col,heading\nA,U1,0,1,E\nA,U2,2,3\nA',U1,1,0\nA',U2,0,2\n",
+        "Net list\nname,row,col,heading\nA,0,1,E\nA,2,3\nA',1,0\nA',0,2\n",
+        "name,set,from_row,from_col,to_row,to_col,from_heading\nA,1,0,1,2,3,E\nA',1,1,0,0,2,\n",
         "name,from_row,from_col,to_row,to_col,from_heading\nA,0,1,2,3,E\nA',1,0,0,2,\n",
         "{\"name\": \"A\", \"from\": [0, 1, \"E\"], \"to\": [2, 3]}\n{\"name\": \"A'\", \"start\": [1, 0], \"goal\": [0, 2]}",
     ] {
@@ -100,6 +102,9 @@ fn a_file_that_holds_no_nets_says_so() {
         ("net,row,col\n", "no nets"),
         ("row,col\n0,0\n1,1", "no column net"),
         ("net,x,y\nA,0,5\nA,5,5", "--world"),
+        ("net,x,y,heading\nA,0,5,E\nA,5,5,E", "--world"),
+        ("id,layer,row,col\n1,0,1,2\n1,0,2,3", "no column net"),
+        ("nets,from_row,from_col,to_row,to_col\nA,0,0,0,1", "nets"),
         (r#"{"type": "FeatureCollection", "features": []}"#, "net,x,y"),
     ] {
         assert_says(&read(text).unwrap_err().to_string(), &[cause]);
@@ -117,11 +122,23 @@ fn a_name_that_comes_again_in_a_table_is_noted() {
 fn names_are_kept_as_they_are_spelled() {
     let file = read("net,row,col\nGND,0,0\nGND,0,1\nGnd,1,0\nGnd,1,1").unwrap();
     assert_says(&file.notes().join("\n"), &["line 4", "two nets"]);
-    let name = "می\u{200c}رود";
-    assert_eq!(
-        shown(read(&format!("net,row,col\n{name},0,0\n{name},0,1"))),
-        format!("{name}=0,0 0,1")
-    );
+    for name in ["می\u{200c}رود", "O’Brien", "Net-(R1-Pad1)", "net 1"] {
+        let table = format!("name,row,col\n{name},0,0\n{name},0,1");
+        assert_eq!(shown(read(&table)), format!("{name}=0,0 0,1"));
+    }
+    for name in ["“VCC”", "電源（１）"] {
+        let json = format!(r#"{{"name": "{name}", "ends": [[0, 0], [0, 1]]}}"#);
+        assert_eq!(shown(read(&json)), format!("{name}=0,0 0,1"));
+    }
+}
+
+#[test]
+fn names_in_an_old_code_page_are_refused_and_not_merged() {
+    let table = "net,row,col\nВода,0,0\nВода,0,1\nСвет,1,0\nСвет,1,1";
+    let (bytes, map) =
+        (encoding_rs::WINDOWS_1251.encode(table).0, Map::new(Grid::new(3, 4).unwrap(), None));
+    let error = read_nets(&bytes, "n", &map, Coordinates::Cells).unwrap_err();
+    assert_says(&error.to_string(), &["line 2", "UTF-8"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The questions that are about several routes at once.
 
+use std::sync::Arc;
+
 use gridturn::{AlternativesQuery, LayoutQuery, Margin, MatrixQuery};
 use gridturn_io::Adviser;
 use numpy::PyArrayDyn;
@@ -15,13 +17,13 @@ use crate::position::{Any, Positions, Real, whole};
 use crate::records::Stats;
 use crate::route::Route;
 use crate::trip::Asked;
-use crate::watch::{Callback, Watcher, watched};
+use crate::watch::{Callback, Watcher, abandonable, watched};
 
 #[pymethods]
 impl Router {
     /// The cost of the cheapest route from each start to each goal, with inf where there is none.
     ///
-    /// The array has a row for each start. By default every core works.
+    /// The array has a row for each start. A closed end comes with a MapWarning. By default every core works.
     ///
     /// >>> router = gt.Router(gt.Grid(blocked=[[0, 0, 0, 1, 0]]))
     /// >>> router.matrix([(0, 0), (0, 1)], [(0, 2), (0, 4)]).tolist()
@@ -48,7 +50,9 @@ impl Router {
         trip.afford()?;
         let query = MatrixQuery::new(trip.starts.iter(), trip.goals.iter()).snap(trip.snap);
         let ask = |watch| scene.router.matrix(&query.threads(threads).watch(watch));
-        shaped(py, watched(py, progress, ask)?.into_values(), &shape)
+        let matrix = watched(py, progress, ask)?;
+        warn(py, &worded(Adviser::new(&scene.grid.map(), &scene.router).on_matrix(&matrix)))?;
+        shaped(py, matrix.into_values(), &shape)
     }
 
     /// The best route, and others that are really different: at most `count` in all, 3 by default.
@@ -137,7 +141,10 @@ impl Router {
         let headings = [scene.heading(from_heading)?, scene.heading(to_heading)?];
         let (given, map) = (Nets::read(&scene, nets, world)?, scene.grid.map());
         let (adviser, watcher) = (Adviser::new(&map, &scene.router), Watcher::new(progress));
-        let (nets, moves) = watcher.run(py, || adviser.place_nets(given.all(), headings, snap))?;
+        let (its_map, router, nets) =
+            (map.clone(), Arc::clone(&scene.router), given.all().to_vec());
+        let place = move || Adviser::new(&its_map, &router).place_nets(&nets, headings, snap);
+        let (nets, moves) = abandonable(py, place)?;
         warn(py, &worded(moves))?;
         let query = LayoutQuery::new(nets).gap(gap).seed(seed).snap(snap).watch(watcher.watch());
         let query = crossing_cost.into_iter().fold(query, |query, it| query.crossing_cost(it.0));

@@ -14,9 +14,16 @@ pub struct Layout {
     pub(crate) crossings: Vec<Site>,
     pub(crate) cost: f64,
     pub(crate) stats: Stats,
+    pub(crate) could_allow_crossings: bool,
 }
 
 impl Layout {
+    /// Whether its query had no price for crossings, and would have taken one.
+    #[doc(hidden)]
+    pub fn could_allow_crossings(&self) -> bool {
+        self.could_allow_crossings
+    }
+
     /// The nets that were laid, in the query's order.
     pub fn nets(&self) -> &[LaidNet] {
         &self.nets
@@ -84,6 +91,21 @@ impl LaidNet {
     /// Its cost with no other net on the map. For a tree it is the least that was found.
     pub fn alone(&self) -> f64 {
         self.alone
+    }
+
+    /// The steps of all its branches.
+    pub fn steps(&self) -> usize {
+        self.branches.iter().map(Route::steps).sum()
+    }
+
+    /// Their turns.
+    pub fn turns(&self) -> usize {
+        self.branches.iter().map(Route::turns).sum()
+    }
+
+    /// Their length on the ground.
+    pub fn ground_length(&self) -> f64 {
+        self.branches.iter().map(Route::ground_length).sum()
     }
 }
 

@@ -10,6 +10,7 @@ use super::{Positions, coordinate};
 use crate::budget::Budget;
 use crate::crs::System;
 use crate::error::{Error, Result};
+use crate::message::{Advice, NoteList};
 use crate::read::{Notes, encoding};
 use crate::world::Placement;
 use crate::{Coordinates, Map};
@@ -30,7 +31,7 @@ const DEGREES: [&[&str]; 4] =
 #[derive(Clone, Debug)]
 pub struct EndFile {
     ends: Vec<Position>,
-    notes: Vec<String>,
+    notes: NoteList,
 }
 
 impl EndFile {
@@ -46,7 +47,12 @@ impl EndFile {
 
     /// What the user should be told, such as the lines that were skipped.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.with_flags()
+    }
+
+    /// The notes, with each option that they name as `spell` writes it.
+    pub fn notes_worded(&self, spell: impl Fn(&Advice) -> String) -> Vec<String> {
+        self.notes.worded(spell)
     }
 }
 
@@ -79,7 +85,7 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
         if ends.is_empty() { Err(Error::input("there are no points here")) } else { Ok(ends) }
     };
     let ends = read().map_err(|error| error.in_file(name))?;
-    Ok(EndFile { ends, notes: notes.into_texts() })
+    Ok(EndFile { ends, notes: notes.finished() })
 }
 
 fn from_points(

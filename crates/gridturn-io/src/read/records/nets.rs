@@ -1,5 +1,6 @@
 //! Files of nets: JSON Lines, a table with a line for each end, or any file of queries.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -11,6 +12,7 @@ use super::json::{self, Object};
 use super::{Positions, queries};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
+use crate::message::{Advice, NoteList};
 use crate::read::spelling::quoted;
 use crate::read::{Notes, encoding, unsupported};
 use crate::{Coordinates, Map};
@@ -34,7 +36,7 @@ pub struct NetFile {
     file: String,
     nets: Vec<Net>,
     lines: Vec<usize>,
-    notes: Vec<String>,
+    notes: NoteList,
 }
 
 impl NetFile {
@@ -45,7 +47,12 @@ impl NetFile {
 
     /// What the user should be told, such as the lines that were skipped.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.with_flags()
+    }
+
+    /// The notes, with each option that they name as `spell` writes it.
+    pub fn notes_worded(&self, spell: impl Fn(&Advice) -> String) -> Vec<String> {
+        self.notes.worded(spell)
     }
 
     /// An error in the layout of these nets with the file and the line, if it is about one of them.
@@ -83,11 +90,27 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
     }
     let (notes, drafts, places) = (Notes::new(name), Vec::new(), HashMap::new());
     let mut reader = Reader { positions, budget, notes, drafts, places };
-    let read = encoding::named_text(bytes, budget).and_then(|text| reader.read(&text));
+    let read = named_text(bytes, budget).and_then(|text| reader.read(&text));
     read.map_err(|error| error.in_file(name))?;
     let placed = |Draft { name, line, ends }| (Net::new(name, ends), line);
     let (nets, lines) = reader.drafts.into_iter().map(placed).unzip();
-    Ok(NetFile { file: name.into(), nets, lines, notes: reader.notes.into_texts() })
+    Ok(NetFile { file: name.into(), nets, lines, notes: reader.notes.finished() })
+}
+
+/// Sound JSON needs no tidying, which could change its names.
+fn named_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
+    let text = encoding::text(bytes, budget)?;
+    match queries::is_json(&text) && queries::json_values(&text).all(|value| value.is_ok()) {
+        true => Ok(text),
+        false => encoding::named_text(bytes, budget),
+    }
+}
+
+/// Which of [`NAMES`] the header of a table has.
+fn name_column(text: &str) -> Option<&'static [&'static str]> {
+    let is_column =
+        |name| ["row", "x", "from_row", "from_x"].map(|it| has_header(text, &[name, it]));
+    NAMES.chunks(1).find(|name| is_column(name[0]).contains(&true))
 }
 
 struct Draft {
@@ -155,8 +178,7 @@ impl Reader<'_> {
     }
 
     fn read_table(&mut self, text: &str) -> Result<()> {
-        let is_by_name = has_header(text, &["name"]) && !has_header(text, &["net"]);
-        let columns = if is_by_name { BY_NAME } else { BY_NET };
+        let columns = if name_column(text) == Some(&["name"]) { BY_NAME } else { BY_NET };
         let mut notes = Notes::new(self.notes.file);
         let (records, positions) = match columns.read(text, self.positions, &mut notes) {
             Ok(table) => table,
@@ -197,14 +219,22 @@ impl Reader<'_> {
     /// `fault` is why the text is no table of ends.
     fn read_queries(&mut self, text: &str, fault: Error) -> Result<()> {
         let mut columns = queries::COLUMNS.cells.iter().chain(queries::COLUMNS.world);
+        let is_headed = columns.any(|name| has_header(text, &[name]));
+        // The reader of queries would skip this header as a title.
+        if !is_headed && [["row", "col"], ["x", "y"]].iter().any(|ends| has_header(text, ends)) {
+            return Err(fault);
+        }
         let found = match queries::read(text, self.positions, self.budget, &mut self.notes) {
-            Err(error) if error.kind() == ErrorKind::Memory => Err(error),
-            Err(_) if !columns.any(|name| has_header(text, &[name])) => Err(fault),
+            Err(error) if !is_headed && error.kind() != ErrorKind::Memory => Err(fault),
             found => found,
         }?;
-        let named = Columns { optional: NAMES, layers: &[], ..queries::COLUMNS };
-        // A scenario is no table, and has no names.
-        let table = named.read(text, self.positions, &mut Notes::new("")).ok();
+        let named = Columns {
+            optional: name_column(text).unwrap_or(NAMES),
+            layers: &[],
+            ..queries::COLUMNS
+        };
+        let table = is_headed.then(|| named.read(text, self.positions, &mut Notes::new("")));
+        let table = table.transpose()?;
         let mut records = table.into_iter().flat_map(|(records, _)| records);
         for query in found {
             let (query, fields) = (query?, records.next().and_then(|record| record.fields.ok()));
@@ -227,6 +257,10 @@ impl Reader<'_> {
 
     /// Adds a net with no ends yet, and gives its place.
     fn begin(&mut self, line: usize, name: &str) -> Result<usize> {
+        // Two such names could look the same, and make one net of two.
+        if name.contains(encoding::UNREADABLE) {
+            return Err(Error::input("this name is not UTF-8; save the file as UTF-8"));
+        }
         let place = self.drafts.len();
         let name = if name.is_empty() { place.to_string() } else { name.into() };
         // The name is held here and in two tables, which may be half empty.

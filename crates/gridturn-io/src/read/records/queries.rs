@@ -10,6 +10,7 @@ use super::json::{self, LineFinder, Object};
 use super::{Positions, index, number};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::message::NoteList;
 use crate::message::{Advice, message};
 use crate::read::spelling::quoted;
 use crate::read::text::{Line, lines};
@@ -20,7 +21,7 @@ use crate::{Coordinates, Map};
 #[derive(Clone, Debug)]
 pub struct QueryFile {
     queries: Vec<Result<QueryLine>>,
-    notes: Vec<String>,
+    notes: NoteList,
 }
 
 impl QueryFile {
@@ -31,7 +32,7 @@ impl QueryFile {
 
     /// What the user should be told, such as the lines that were skipped.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.with_flags()
     }
 }
 
@@ -112,7 +113,7 @@ fn decode(bytes: &[u8], name: &str, positions: Positions, budget: &Budget) -> Re
     let queries =
         read(&text, positions, budget, &mut notes).map_err(|error| error.in_file(name))?;
     positions.note_angles(&text, &mut notes);
-    Ok(QueryFile { queries, notes: notes.into_texts() })
+    Ok(QueryFile { queries, notes: notes.finished() })
 }
 
 pub(super) fn read(
@@ -225,6 +226,10 @@ pub(super) fn is_json(text: &str) -> bool {
     top.any(|line| line.text.trim_start_matches(['[', ' ', '\t']).starts_with('{'))
 }
 
+pub(super) fn json_values(text: &str) -> impl Iterator<Item = serde_json::Result<&RawValue>> {
+    serde_json::Deserializer::from_str(text).into_iter()
+}
+
 /// One object to a line, so that a bad line spoils no other; or any JSON that is sound as a
 /// whole, such as an indented list of objects.
 pub(super) fn each_object(
@@ -232,10 +237,9 @@ pub(super) fn each_object(
     budget: &Budget,
     mut add: impl FnMut(usize, &str) -> Result<()>,
 ) -> Result<()> {
-    let values = || serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    let Some(fault) = values().find_map(|value| value.err()) else {
+    let Some(fault) = json_values(text).find_map(|value| value.err()) else {
         let mut finder = LineFinder::new(text);
-        for value in values().flatten() {
+        for value in json_values(text).flatten() {
             json::admit(value, budget)?;
             let objects = json::list(value)
                 .ok()

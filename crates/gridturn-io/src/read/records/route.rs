@@ -12,7 +12,7 @@ use super::json::{self, LineFinder, Object};
 use super::line::{self, Vertex};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::message::{Advice, message};
+use crate::message::{Advice, NoteList, message};
 use crate::read::spelling::quoted;
 use crate::read::{Notes, encoding, unsupported};
 use crate::{Coordinates, Map};
@@ -36,7 +36,7 @@ pub struct RouteFile {
     goal: Option<Position>,
     via: Sites,
     reached: bool,
-    notes: Vec<String>,
+    notes: NoteList,
     drawing: Option<Drawing>,
 }
 
@@ -78,7 +78,7 @@ struct Drawing {
 
 impl Drawing {
     /// Its cells, and the notes on them.
-    fn follow(&self, headings: &[Heading]) -> Result<(Sites, Vec<String>)> {
+    fn follow(&self, headings: &[Heading]) -> Result<(Sites, NoteList)> {
         let followed = line::follow(&self.vertices, headings, &Budget::new(self.max_memory));
         let (cells, rough) = followed.map_err(|error| error.in_file(&self.name))?;
         let mut notes = Notes::new(&self.name);
@@ -90,7 +90,7 @@ impl Drawing {
                 self.vertices.len() - 1
             ));
         }
-        Ok((cells, notes.into_texts()))
+        Ok((cells, notes.finished()))
     }
 }
 
@@ -142,7 +142,12 @@ impl RouteFile {
 
     /// What the user should be told, such as the lines that were skipped.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.with_flags()
+    }
+
+    /// The notes, with each option that they name as `spell` writes it.
+    pub fn notes_worded(&self, spell: impl Fn(&Advice) -> String) -> Vec<String> {
+        self.notes.worded(spell)
     }
 
     /// Follows a GeoJSON line with steps of these headings, which should be those of the rules.
@@ -163,7 +168,7 @@ impl RouteFile {
             goal: None,
             via: Sites::default(),
             reached: true,
-            notes: Vec::new(),
+            notes: NoteList::default(),
             drawing: None,
         }
     }
@@ -226,7 +231,7 @@ fn from_table(text: &str, name: &str, positions: Positions, budget: &Budget) -> 
             record.fields.and_then(|fields| positions.site(&fields[2], &fields[0], &fields[1]));
         cells.push(cell.map_err(|error| error.at_line(record.line))?, budget)?;
     }
-    Ok(RouteFile { notes: notes.into_texts(), ..RouteFile::of(cells) })
+    Ok(RouteFile { notes: notes.finished(), ..RouteFile::of(cells) })
 }
 
 fn from_line(text: &str, name: &str, positions: Positions, budget: &Budget) -> Result<RouteFile> {

@@ -133,6 +133,7 @@ impl Router {
                 .fold(crossing_cost * crossings.len() as f64, |sum, net| sum + net.cost),
             stats: routes().next().map_or(Stats::NO_SEARCH, Route::stats).with_work(work),
             failed: failed.collect(),
+            could_allow_crossings: !spacing.may_cross && spacing.gap == 0,
             nets,
             crossings,
         })
