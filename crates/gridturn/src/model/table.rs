@@ -211,6 +211,17 @@ impl Table {
         &self.last[self.place(heading)]
     }
 
+    /// Whether a source with no heading can do just what all the states with planes can together, at the same prices.
+    pub fn free_source_is_every_state(&self) -> bool {
+        let source = Edge { turn: Turn::NONE, index: self.source(None) };
+        let is_free = |edge: &Edge| edge.turn == Turn::NONE && edge.index < self.planes;
+        let agree =
+            |loose: &[Edge], all: &[Edge]| loose.contains(&source) && all.iter().any(is_free);
+        self.across.is_empty()
+            && self.transitions.iter().all(|next| agree(&next.from_loose, &next.from))
+            && self.last.iter().all(|edges| agree(edges, edges))
+    }
+
     /// Whether a state may take for its own the cost of the `other` plus that turn, with no step between.
     ///
     /// That is so if the other can do whatever this one can, for no more than the turn on top. Arrivals

@@ -19,6 +19,14 @@ enum Readout<'a> {
     Next(&'a mut [u32]),
 }
 
+impl<V> Field<V> {
+    /// Gives its ends the rows of their own layers.
+    fn finished(mut self) -> Self {
+        self.ends[..self.layers.len()].iter_mut().for_each(|end| end.cell.row %= self.map.pitch);
+        self
+    }
+}
+
 impl Router {
     /// For each cell, what [`Router::route`] would cost from there to the nearest goal, or from the
     /// nearest start to there. A field is an answer even where it holds no route at all.
@@ -33,16 +41,16 @@ impl Router {
     /// # Ok::<(), gridturn::Error>(())
     /// ```
     pub fn field<V: FieldValue>(&self, query: &FieldQuery) -> Result<Field<V>> {
-        let (mut field, ends, _lease) = self.blank_field::<V>(query, false)?;
+        let (mut field, _lease) = self.blank_field::<V>(query, false)?;
         let readout = &mut Readout::Costs(V::slots(&mut field.values));
         field.stats = self.fill(
             query,
-            &ends,
+            &field.ends,
             Ranking::default(),
             readout,
             &mut Meter::new(&query.batch.watch.listener()),
         )?;
-        Ok(field)
+        Ok(field.finished())
     }
 
     /// For each cell, the place among the query's ends of one that gives the cell its cost in
@@ -56,21 +64,21 @@ impl Router {
     /// # Ok::<(), gridturn::Error>(())
     /// ```
     pub fn nearest(&self, query: &FieldQuery) -> Result<Field<u32>> {
-        let (mut field, ends, _lease) = self.blank_field::<u32>(query, false)?;
+        let (mut field, _lease) = self.blank_field::<u32>(query, false)?;
         // Each end starts with its own number in the lowest bits of its cost, which no step changes.
-        let label_bits = ends.len().next_power_of_two().ilog2();
+        let label_bits = field.ends.len().next_power_of_two().ilog2();
         let (ranking, readout) = (
             Ranking { label_bits, ..Ranking::default() },
             Slots::Labels(&mut field.values, label_bits),
         );
         field.stats = self.fill(
             query,
-            &ends,
+            &field.ends,
             ranking,
             &mut Readout::Costs(readout),
             &mut Meter::new(&query.batch.watch.listener()),
         )?;
-        Ok(field)
+        Ok(field.finished())
     }
 
     /// For each cell the next one of a cheapest route to the query's goals, for any number of units to follow.
@@ -103,7 +111,7 @@ impl Router {
         if let Some((rule, _)) = limits.into_iter().find(|&(_, applies)| applies) {
             return Err(Error::input("it does not work with a flow, where the way on depends on the cell and the heading alone").in_rule(rule));
         }
-        let (mut field, ends, _lease) = self.blank_field::<u32>(query, false)?;
+        let (mut field, _lease) = self.blank_field::<u32>(query, false)?;
         // Among moves that cost nothing, only the fewest keep a flow from going round in circles.
         let is_free =
             model.pricing.has_free_steps() || model.grid.links.iter().any(|(.., cost)| cost == 0.0);
@@ -113,12 +121,12 @@ impl Router {
         );
         field.stats = self.fill(
             query,
-            &ends,
+            &field.ends,
             ranking,
             readout,
             &mut Meter::new(&query.batch.watch.listener()),
         )?;
-        Ok(Flow(field))
+        Ok(Flow(field.finished()))
     }
 
     /// One field for each goal or start of the query, computed in parallel.
@@ -133,10 +141,10 @@ impl Router {
     }
 
     fn fields_on_threads<V: FieldValue>(&self, query: &FieldQuery) -> Result<Field<V>> {
-        let (mut field, ends, _lease) = self.blank_field::<V>(query, true)?;
-        let (len, total) = (field.values.len() / ends.len(), Mutex::new(Stats::NO_SEARCH));
+        let (mut field, _lease) = self.blank_field::<V>(query, true)?;
+        let (len, total) = (field.values.len() / field.ends.len(), Mutex::new(Stats::NO_SEARCH));
         query.batch.spread(
-            ends.chunks(1).zip(field.values.chunks_mut(len)),
+            field.ends.chunks(1).zip(field.values.chunks_mut(len)),
             |(end, values), poll| {
                 let readout = &mut Readout::Costs(V::slots(values));
                 let stats = self.fill(
@@ -152,15 +160,15 @@ impl Router {
             },
         )?;
         field.stats = total.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok(field)
+        Ok(field.finished())
     }
 
-    /// A field to be filled in, and its ends on the sheet.
+    /// A field to be filled in. Its ends are on the sheet until it is finished.
     fn blank_field<V: FieldValue>(
         &self,
         query: &FieldQuery,
         each: bool,
-    ) -> Result<(Field<V>, Vec<Pose>, Lease)> {
+    ) -> Result<(Field<V>, Lease)> {
         self.cost_limit(query.max_cost)?;
         if query.ends.is_empty() {
             return Err(Error::input("a field needs at least one goal or start"));
@@ -185,21 +193,18 @@ impl Router {
                 &mut lease,
                 &mut Meter::new(&report),
             )?;
+            let on_layers = if map.is_layered() { &placed[..] } else { &[] };
             let field = Field {
-                ends: lease.collect(placed.iter().map(|&pose| map.position(pose).pose()))?,
-                layers: lease.collect(
-                    placed
-                        .iter()
-                        .filter(|_| map.is_layered())
-                        .map(|pose| map.site(pose.cell).layer as u32),
-                )?,
+                layers: lease
+                    .collect(on_layers.iter().map(|pose| map.site(pose.cell).layer as u32))?,
+                ends: placed,
                 values: V::zeroed(len).map_err(|_| lease.refusal())?,
                 shape: shape.clone(),
                 headings: headings.clone(),
                 stats: Stats::NO_SEARCH,
                 map,
             };
-            Ok((field, placed, lease))
+            Ok((field, lease))
         })
     }
 

@@ -207,12 +207,19 @@ impl<T: Lane> Search<T> {
         for (state, &cost) in task.handed.iter().enumerate() {
             self.enter(Node { leg: 0, cell: task.sources[0].cell, state }, T::clamped(cost))?;
         }
-        if task.algorithm.sweeps() && task.handed.is_empty() {
-            for (index, &pose) in task.sources.iter().enumerate() {
-                meter.spend(1)?;
-                if let Some((node, cost)) = self.program.source(task.model, index, pose) {
-                    self.enter(node, cost)?;
+        if !task.algorithm.sweeps() || !task.handed.is_empty() {
+            return Ok(());
+        }
+        // With no target no route is traced, so a source needs no state of its own.
+        let merges = task.targets.is_empty() && self.program.table.free_source_is_every_state();
+        for (index, &pose) in task.sources.iter().enumerate() {
+            meter.spend(1)?;
+            match self.program.source(task.model, index, pose) {
+                Some((_, cost)) if merges && pose.heading.is_none() => {
+                    self.enter_every_state(pose.cell, cost)?
                 }
+                Some((node, cost)) => self.enter(node, cost)?,
+                None => {}
             }
         }
         Ok(())

@@ -96,6 +96,12 @@ impl<T: Lane> Plane<T> {
         let (row, col) = spot(cell, sideways);
         self.0[row][col]
     }
+
+    #[inline(always)]
+    pub(super) fn at_mut(&mut self, cell: Cell, sideways: bool) -> &mut T {
+        let (row, col) = spot(cell, sideways);
+        &mut self.0[row][col]
+    }
 }
 
 /// A tile's slot, the tile, and its costs.

@@ -11,6 +11,7 @@ use super::queue::Queue;
 use super::store::{Node, Place, Tile};
 use super::{Attempt, Graph, Guide, Search, Setback, Steering, Task};
 use crate::lanes::{Lane, Plane, dispatch};
+use crate::map::Cell;
 use crate::map::bits::ones;
 use crate::support::{Meter, Result};
 
@@ -50,7 +51,20 @@ impl<T: Lane> Search<T> {
         Ok(())
     }
 
-    /// Does that for the nodes that were listed while the costs were being read.
+    /// Gives a cost to every state with planes in a cell of the first leg, for a search with no aim.
+    #[inline]
+    pub(super) fn enter_every_state(&mut self, cell: Cell, cost: T) -> Result<()> {
+        let (place, program) = (Place::of(0, cell), &*self.program);
+        let (slot, tile, planes) = self.store.touch(place, self.store.index(place))?;
+        for (state, plane) in planes.iter_mut().enumerate() {
+            let known = plane.at_mut(cell, program.sideways[state]);
+            *known = cost.min(*known);
+            tile.pending |= program.passes.readers[state];
+        }
+        tile.wait(&mut self.queue, slot, cost)
+    }
+
+    /// Enters the nodes that were listed while the costs were being read.
     pub(super) fn enter_reached(&mut self) -> Result<()> {
         let mut reached = std::mem::take(&mut self.spare.reached);
         let entered = reached.drain(..).try_for_each(|(node, cost)| self.enter(node, cost));
