@@ -70,7 +70,7 @@ pub fn crowded(_: &Maps) {
 pub fn many_nets(_: &Maps) {
     let rules = rules("headings=6 turn-cost=2 lengths=U=8,D=8");
     let router = Router::new(Grid::layered(2, 512, 512).unwrap(), rules).unwrap();
-    for span in [32, 64, 128] {
+    for span in [32, 64, 128, 256] {
         let (mut random, mut taken) = (StdRng::seed_from_u64(5), HashSet::new());
         let draws = std::iter::repeat_with(|| {
             let corner = [(); 2].map(|()| random.random_range(0..=512 - span));

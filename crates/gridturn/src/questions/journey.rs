@@ -26,7 +26,7 @@ pub(super) struct Journey<'a> {
 }
 
 /// A failed search of less work than this is as quick to repeat as to remember.
-const WORTH_REMEMBERING: u64 = 32;
+const WORTH_REMEMBERING: u64 = 128;
 
 impl Journey<'_> {
     pub fn task<'a>(&'a self, router: &'a Router) -> Task<'a> {

@@ -152,11 +152,6 @@ impl<T: Lane> Search<T> {
             let (outlet, costs) = (&outlets[*at], T::Row::load(simd, &exit.0));
             let Cells { toward: (rows, cols), down, at, .. } = outlet.cells;
             let place = from.shifted((rows as isize, cols as isize));
-            let (slot, tile, planes) = store.touch(place, home.wrapping_add_signed(outlet.hop))?;
-            let plane = &mut planes[outlet.cells.state];
-            let known = outlet.read(simd, plane);
-            outlet.write(plane, costs.lesser(known).lanes());
-            tile.pending |= outlet.readers;
             let mut keys = costs;
             if let Some(aim) = aim {
                 let (side, guide) = ((place, at, down), goals.guidance());
@@ -167,7 +162,16 @@ impl<T: Lane> Search<T> {
                     &outlet.turning,
                     costs,
                 );
+                // What is pruned needs no tile.
+                if guide.is_some() && !keys.any_below(T::Row::all(simd, T::MAX)) {
+                    continue;
+                }
             }
+            let (slot, tile, planes) = store.touch(place, home.wrapping_add_signed(outlet.hop))?;
+            let plane = &mut planes[outlet.cells.state];
+            let known = outlet.read(simd, plane);
+            outlet.write(plane, costs.lesser(known).lanes());
+            tile.pending |= outlet.readers;
             let key = costs.if_below(known, keys, T::Row::all(simd, T::MAX)).least();
             tile.lead = if key < tile.key { outlet.lead } else { tile.lead };
             tile.wait(queue, slot, key)?;

@@ -4,8 +4,6 @@
 //! is a cell's own cost, that transition undoes the cell's next step. The few cells that no step explains
 //! are traced one by one.
 
-use std::collections::BTreeMap;
-
 use fearless_simd::Simd;
 
 use super::passes::Feeds;
@@ -89,20 +87,21 @@ impl<T: Lane> Search<T> {
             .iter()
             .map(|step| (&step.from[..], self.ground.course(step.motion).sideways, step.offset));
         let poses = headings.iter().map(|&heading| (table.last(heading), false, (0, 0)));
-        let (mut rings, mut kinds) = (Vec::new(), BTreeMap::<_, Vec<usize>>::new());
+        let (mut rings, mut families, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
         for (edges, sideways, offset) in steps.chain(poses) {
             let (away, near) = if offset.0.abs() > 2 { (offset, (0, 0)) } else { ((0, 0), offset) };
-            // The rings hold only what the planes do.
-            let edges: Vec<_> = edges.iter().filter(|edge| edge.index < table.planes).collect();
-            kinds.entry((away, sideways, edges)).or_default().push(rings.len());
+            let kind = (edges, sideways, away);
+            let family = kinds.iter().position(|&known| known == kind).unwrap_or_else(|| {
+                // The rings hold only what the planes do.
+                let edges = edges.iter().filter(|edge| edge.index < table.planes);
+                let feeds = Feeds::new(edges, &self.store.sideways, sideways);
+                families.push(Family { feeds, away, rings: Vec::new() });
+                kinds.push(kind);
+                kinds.len() - 1
+            });
+            families[family].rings.push(rings.len());
             rings.push(Ring::new(shape.cols, near, &mut lease)?);
         }
-        let family = |((away, sideways, edges), rings): ((_, _, Vec<_>), _)| Family {
-            feeds: Feeds::new(edges, &self.store.sideways, sideways),
-            away,
-            rings,
-        };
-        let families: Vec<_> = kinds.into_iter().map(family).collect();
         let mut line = lease.filled(shape.cols.div_ceil(8), [0; 8])?;
         for band in 0..=shape.tiles().0 {
             meter.spend(rings.len() * shape.cols)?;

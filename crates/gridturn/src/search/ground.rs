@@ -134,7 +134,9 @@ impl<T: Lane> Ground<T> {
         };
         let motions = if program.plan.relaxed.is_some() { model.steps() } else { &model.motions };
         let courses: Vec<Course> = motions.iter().map(course).collect();
-        let most = WINDOW.0.min(1 << (WINDOW.1 / size_of::<Plane<T>>() / courses.len()).ilog2());
+        // A survey's memory comes on top of another search's, and it visits few tiles again.
+        let tiles = if program.plan.ranking.coarse { WINDOW.0 / 4 } else { WINDOW.0 };
+        let most = tiles.min(1 << (WINDOW.1 / size_of::<Plane<T>>() / courses.len()).ilog2());
         let window_cols = tile_cols.next_power_of_two().min(1 << most.ilog2().div_ceil(2));
         let kept = if program.pricing.is_uniform {
             0
@@ -403,18 +405,22 @@ impl<T: Lane> Ground<T> {
             let plane = &mut self.costs.get_mut(ready.item)[motion..=motion];
             fill_costs(simd, task.model, pricing, (&self.courses, motion), corner, plane);
         }
-        let mut prices = [self.costs.get(ready.item)[motion]];
-        if let Some(overlay) = task.overlay.filter(|_| ready.is_tolled) {
+        let (mut prices, mut tolled) = (&self.costs.get(ready.item)[motion], None);
+        if ready.is_tolled && motion < self.steps {
+            prices = &self.tolled[motion];
+        } else if let Some(overlay) = task.overlay.filter(|_| ready.is_tolled) {
+            let planes = tolled.insert([*prices]);
             add_tolls(
                 simd,
                 (task.model, pricing),
                 overlay,
                 (&self.courses, motion),
                 corner,
-                &mut prices,
+                planes,
             );
+            prices = &planes[0];
         }
-        for (costs, prices) in costs.iter_mut().zip(&prices[0].0) {
+        for (costs, prices) in costs.iter_mut().zip(&prices.0) {
             *costs = (*costs + T::Row::load(simd, prices)).lesser(inf);
         }
         Some(costs)
@@ -464,8 +470,9 @@ fn add_tolls<S: Simd, T: Lane>(
     let unit = T::clamped(overlay.ticks(pricing, 1));
     let most = (T::INF.ticks() / overlay.ticks(pricing, 1)).min(Overlay::MOST.into()) as u32;
     simd.vectorize(
+        // Behind references, these two would keep the loop from vectorising.
         #[inline(always)]
-        || {
+        move || {
             for (motion, plane) in (first..).zip(planes) {
                 let Course { origin, sideways } = courses[motion];
                 let (tolls, mut prices) =

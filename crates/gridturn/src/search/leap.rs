@@ -3,18 +3,53 @@
 //! The kernel takes the steps that stay near. A leap takes the rest: a step to another layer, a rounded
 //! bend, and the first motion out of a tile with many sources.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
+use prefetch_index::prefetch_index;
 
 use super::ground::Ready;
 use super::passes::Feeds;
 use super::{Graph, Node, Place, Search, Task};
 use crate::lanes::{Lane, Plane, Row};
+use crate::map::Offset;
 use crate::map::bits::ones;
 use crate::model::Edge;
 use crate::support::Result;
 
 /// Fewer new cells in a loose plane than this are quicker taken one by one.
 const MANY: u32 = 4;
+
+/// Where a leap's rows come to lie, in planes that are `sideways` or not.
+#[derive(Clone, Copy)]
+struct Landing {
+    sideways: bool,
+    /// How many rows and lanes on they are.
+    ahead: isize,
+    aside: isize,
+}
+
+impl Landing {
+    fn new((rows, cols): Offset, sideways: bool) -> Landing {
+        let (ahead, aside) = if sideways { (cols, rows) } else { (rows, cols) };
+        Landing { sideways, ahead, aside }
+    }
+
+    /// How many of the four tiles that [`Landing::part`] numbers it comes into.
+    #[inline(always)]
+    fn parts(self) -> usize {
+        if self.aside & 7 == 0 { 2 } else { 4 }
+    }
+
+    /// One of those tiles with its rows, of which there may be none. Those from 2 on lie beside the others.
+    #[inline(always)]
+    fn part(self, from: Place, part: usize) -> (Place, Range<usize>) {
+        let hop = ((self.ahead >> 3) + part as isize % 2, (self.aside >> 3) + part as isize / 2);
+        let rows_on = (self.ahead & 7) as usize;
+        let rows = if part.is_multiple_of(2) { rows_on..8 } else { 0..rows_on };
+        (from.shifted(if self.sideways { (hop.1, hop.0) } else { hop }), rows)
+    }
+}
 
 impl<T: Lane> Search<T> {
     /// Takes the motions out of the loose states of a tile, where their costs have fallen.
@@ -103,6 +138,13 @@ impl<T: Lane> Search<T> {
             || {
                 let transition = &self.program.table.transitions[index];
                 let (motion, sideways) = (transition.motion, self.store.sideways[transition.to]);
+                let landing = Landing::new(transition.offset, sideways);
+                // With many states, to wait for each tile in turn would take half of a leap's time.
+                for part in 0..landing.parts() {
+                    let (place, rows) = landing.part(ready.place, part);
+                    let plane = &self.store.costs_at(self.store.index(place))[transition.to].0;
+                    rows.for_each(|row| prefetch_index(plane, row));
+                }
                 let Some(mut rows) = self.ground.after(
                     simd,
                     (task, &self.program.pricing),
@@ -118,64 +160,63 @@ impl<T: Lane> Search<T> {
                 for (padded, row) in self.spare.padded.iter_mut().zip(rows) {
                     padded[8..16].copy_from_slice(&row.lanes());
                 }
-                self.land(simd, ready.place, index)
+                self.land(simd, ready.place, index, landing)
             },
         )
     }
 
     /// Offers the padded rows to the one, two or four tiles that a transition carries them into.
     #[inline(always)]
-    fn land<S: Simd>(&mut self, simd: S, from: Place, index: usize) -> Result<()> {
+    fn land<S: Simd>(
+        &mut self,
+        simd: S,
+        from: Place,
+        index: usize,
+        landing: Landing,
+    ) -> Result<()> {
         let Search { program, store, queue, goals, spare, .. } = self;
-        let transition = &program.table.transitions[index];
-        let (state, sideways) = (transition.to, store.sideways[transition.to]);
-        let (ahead, aside) =
-            if sideways { (transition.offset.1, transition.offset.0) } else { transition.offset };
-        let (rows_on, lanes_on) = ((ahead & 7) as usize, (aside & 7) as usize);
+        let (state, sideways) = (program.table.transitions[index].to, landing.sideways);
+        let (rows_on, lanes_on) = ((landing.ahead & 7) as usize, (landing.aside & 7) as usize);
         let (aim, turning) = (
             goals.aims.get(from.leg as usize),
             program.estimate.turning[index].seen_along(sideways),
         );
-        for (beyond, rows) in [(0, rows_on..8), (1, 0..rows_on)] {
-            for beside in 0..1 + usize::from(lanes_on > 0) {
-                let hop = ((ahead >> 3) + beyond, (aside >> 3) + beside as isize);
-                let place = from.shifted(if sideways { (hop.1, hop.0) } else { hop });
-                let offered = |row: usize| {
-                    let lanes = &spare.padded[(row + 8 - rows_on) % 8][8 - lanes_on + 8 * beside..];
-                    lanes.first_chunk().unwrap_or(&[T::INF; 8]).to_owned()
-                };
-                // A place off the map leads to some other tile or to none, but no motion does.
-                let (at, mut gains) = (store.index(place), 0_u32);
-                let known = &store.costs_at(at)[state];
-                for row in rows.clone() {
-                    gains |= u32::from(
-                        T::Row::load(simd, &offered(row))
-                            .any_below(T::Row::load(simd, &known.0[row % 8])),
-                    ) << row;
-                }
-                if gains == 0 {
-                    continue;
-                }
-                let (slot, tile, planes) = store.touch(place, at)?;
-                let (none, mut least) = (T::Row::all(simd, T::MAX), T::Row::all(simd, T::MAX));
-                for row in ones(gains.into()) {
-                    let lanes = &mut planes[state].0[row % 8];
-                    let (costs, known) =
-                        (T::Row::load(simd, &offered(row)), T::Row::load(simd, lanes));
-                    *lanes = costs.lesser(known).lanes();
-                    let keys = match aim {
-                        Some(aim) => {
-                            let (side, guide) = ((place, row, sideways), goals.guidance());
-                            program.keys(simd, (aim, guide), (side, state), &turning, costs)
-                        }
-                        None => costs,
-                    };
-                    let keys = costs.if_below(known, keys, none);
-                    least = keys.if_below(least, keys, least);
-                }
-                tile.pending |= program.passes.readers[state];
-                tile.wait(queue, slot, least.least())?;
+        for part in 0..landing.parts() {
+            let ((place, rows), beside) = (landing.part(from, part), part / 2);
+            let offered = |row: usize| {
+                let lanes = &spare.padded[(row + 8 - rows_on) % 8][8 - lanes_on + 8 * beside..];
+                lanes.first_chunk().unwrap_or(&[T::INF; 8]).to_owned()
+            };
+            // A place off the map leads to some other tile or to none, but no motion does.
+            let (at, mut gains) = (store.index(place), 0_u32);
+            let known = &store.costs_at(at)[state];
+            for row in rows.clone() {
+                gains |= u32::from(
+                    T::Row::load(simd, &offered(row))
+                        .any_below(T::Row::load(simd, &known.0[row % 8])),
+                ) << row;
             }
+            if gains == 0 {
+                continue;
+            }
+            let (slot, tile, planes) = store.touch(place, at)?;
+            let (none, mut least) = (T::Row::all(simd, T::MAX), T::Row::all(simd, T::MAX));
+            for row in ones(gains.into()) {
+                let lanes = &mut planes[state].0[row % 8];
+                let (costs, known) = (T::Row::load(simd, &offered(row)), T::Row::load(simd, lanes));
+                *lanes = costs.lesser(known).lanes();
+                let keys = match aim {
+                    Some(aim) => {
+                        let (side, guide) = ((place, row, sideways), goals.guidance());
+                        program.keys(simd, (aim, guide), (side, state), &turning, costs)
+                    }
+                    None => costs,
+                };
+                let keys = costs.if_below(known, keys, none);
+                least = keys.if_below(least, keys, least);
+            }
+            tile.pending |= program.passes.readers[state];
+            tile.wait(queue, slot, least.least())?;
         }
         Ok(())
     }
