@@ -86,7 +86,8 @@ fn compress(values: impl Iterator<Item = f64>, are_costs: bool) -> io::Result<Ve
         true => stored.map(f64::to_ne_bytes).collect::<Vec<_>>().into_flattened(),
         false => stored.flat_map(|value| (value as i32).to_ne_bytes()).collect(),
     };
-    let mut strip = ZlibEncoder::new(Vec::new(), Compression::new(2));
+    // The next level takes three times as long over real costs, to save a fortieth.
+    let mut strip = ZlibEncoder::new(Vec::new(), Compression::fast());
     strip.write_all(&bytes)?;
     let mut strip = strip.finish()?;
     // Whatever follows must start at an even offset.
