@@ -29,7 +29,8 @@ def test_a_matrix_holds_the_cost_of_each_route(router):
     routes = (router.routes(start, goals) for start in starts)
     expected = [[route.cost if route else np.inf for route in row] for row in routes]
     for threads in (1, 2):
-        assert router.matrix(starts, goals, threads=threads).tolist() == expected
+        with pytest.warns(gt.MapWarning, match="0,4"):
+            assert router.matrix(starts, goals, threads=threads).tolist() == expected
 
 
 def test_a_matrix_takes_ends_in_any_form(router):
@@ -89,6 +90,23 @@ def test_nets_may_be_given_in_any_form(board, tmp_path):
     numbered = board.layout(np.array([[(0, 0), (0, 6)], [(1, 0), (1, 6)]]), from_heading="N")
     assert [(net.name, net.cost) for net in numbered] == [("0", 7), ("1", 7)]
     assert numbered[1] is numbered.nets[1]
+    keyed = [{"net": "A", "ends": [(0, 0), (0, 6)]}, {"name": None, "ends": [(1, 0), (2, 6)]}]
+    sums = [(net.name, net.steps, net.turns, net.ground_length) for net in board.layout(keyed)]
+    assert sums == [("A", 6, 0, 6), ("1", 7, 1, 7)]
+
+
+def test_notes_on_a_file_of_nets_name_keywords(tmp_path):
+    (tmp_path / "nets.csv").write_text("net,row,col\nA,0,0\nA,0,1\n")
+    (tmp_path / "map.asc").write_text("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 1")
+    router = gt.Router(gt.load(tmp_path / "map.asc"))
+    with pytest.warns(gt.MapWarning, match="as cells; world="):
+        router.layout(tmp_path / "nets.csv", world=True)
+
+
+def test_crossings_are_suggested_only_where_they_could_be_allowed(board):
+    with pytest.warns(gt.MapWarning) as notes:
+        assert board.layout(NETS, gap=1).failed
+    assert not any("crossing_cost" in str(note.message) for note in notes)
 
 
 def test_a_net_that_fails_is_named_with_its_rivals(board):

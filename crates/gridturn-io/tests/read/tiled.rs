@@ -4,7 +4,7 @@ use std::fs;
 
 use gridturn_io::{ErrorKind, load, read};
 
-use crate::{assert_says, drawn, map, options, refusal};
+use crate::{Folder, assert_says, drawn, map, options, refusal};
 
 /// Tile 2 is flipped and tile 3 is turned.
 const IDS: &str = "0,2147483650,0,\n1,0,1610612739";
@@ -124,6 +124,14 @@ fn infinite(layers: &[&[(i64, i64, &str)]]) -> String {
         layer(&format!("{name}"), &chunks.iter().map(chunk).collect::<String>())
     });
     tmx(&layers.collect::<String>()).replace("<map ", "<map infinite=\"1\" ")
+}
+
+#[test]
+fn a_tile_layer_may_be_picked_under_a_layer_of_another_format() {
+    let (folder, file) = (Folder::new(), tmx(&(layer("a", IDS) + &layer("b", IDS))));
+    let options = options("tile-layer=b").layer(folder.file("top.txt", "...\n..#"));
+    let both = read(file.as_bytes(), "map", &options).unwrap();
+    assert_eq!(drawn(&both.grid().layer(1).unwrap()), ".../..#");
 }
 
 #[test]
