@@ -16,6 +16,18 @@ const dist = join(root, "js", "dist");
 // `npm pack` prints its result on standard output, so the tools must not.
 const stdio = ["ignore", 2, 2];
 
+// LLVM's own limits make the module a fifth larger and no faster, and `opt-level = "s"` makes it half as fast. The
+// searches say for themselves what must be inlined, and need only their loops over eight rows unrolled.
+const LIMITS = [
+  "inline-threshold=15",
+  "inlinehint-threshold=45",
+  "unroll-threshold=300",
+  "unroll-runtime=false",
+  "unroll-allow-partial=false",
+  "unroll-allow-peeling=false",
+  "force-vector-interleave=1",
+];
+
 function requireTarget() {
   let folder;
   try {
@@ -40,7 +52,8 @@ function compile() {
   const cargo = (args, more) =>
     execFileSync("cargo", args, { cwd: crate, stdio, env: { ...process.env, CARGO_TARGET_DIR: target, ...more } });
   // The builder's home would otherwise show in the places that a panic names.
-  const flags = ["-Ctarget-feature=+simd128", ...(isDebug ? [] : [`--remap-path-prefix=${homedir()}=~`])];
+  const forRelease = [`--remap-path-prefix=${homedir()}=~`, ...LIMITS.map((limit) => `-Cllvm-args=-${limit}`)];
+  const flags = ["-Ctarget-feature=+simd128", ...(isDebug ? [] : forRelease)];
   cargo(["build", "--target", TARGET, ...(isDebug ? [] : ["--release"])], { CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") });
   rmSync(generated, { recursive: true, force: true });
   cargo(["run", "--package", "bindgen", "--", join(target, TARGET, isDebug ? "debug" : "release", "gridturn_wasm.wasm"), generated]);

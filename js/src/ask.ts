@@ -1,6 +1,6 @@
 // The options of a router's calls. `crates/gridturn-wasm/src/ask.rs` reads an `Ask`.
 
-import { cells, positions, type Shape, unpack } from "./cells.js";
+import { cells, type Lists, positions, type Shape, unpackRoute } from "./cells.js";
 import type { Listeners } from "./options.js";
 import { flag, flagText, later, number, read, type Reader, type Readers, refuse, text, whole, whole64 } from "./values.js";
 
@@ -41,8 +41,8 @@ export class Ask {
   declare onNote: Listeners["onNote"];
   /** The module leaves its notes here, so that `onNote` runs outside it and may call it. */
   readonly notes: string[] | undefined;
-  /** If this is set, the module leaves the cells of each route here, and not in the JSON. */
-  paths: number[][][] | undefined;
+  /** If this is set, the module may leave the lists of each route here, and not in the JSON. */
+  lists: Lists[] | undefined;
   #due = 0;
   #isComplete = false;
   #thrown: { error: unknown } | undefined;
@@ -54,13 +54,13 @@ export class Ask {
     this.withEnds(this.start, this.to, shape);
   }
 
-  get takesPaths(): boolean {
-    return this.paths !== undefined;
+  get takesLists(): boolean {
+    return this.lists !== undefined;
   }
 
-  /** `numbers` is a view of the module's memory, and lasts only for this call. */
-  addPath(numbers: Uint32Array, each: number): void {
-    this.paths?.push(unpack(numbers, each));
+  /** These are views of the module's memory, and last only for this call. */
+  addLists(path: Uint32Array, bends: Uint32Array, actions: Float64Array): void {
+    this.lists?.push(unpackRoute(path, bends, actions));
   }
 
   /** An end that is left out takes its default, but an empty list is a mistake. */

@@ -1,7 +1,9 @@
 // Arrays with a value for each cell, positions and links, packed for the module.
 
+import type { Action, Route } from "./answers.js";
 import { headingCode } from "./generated/native.js";
 import { enter } from "./native.js";
+import type { Cell } from "./options.js";
 import { isList, isRecord, isWhole, list, number, refuse, text } from "./values.js";
 
 export interface Shape {
@@ -108,12 +110,22 @@ export function pack(items: ArrayLike<unknown>, name: string, shape: Shape, bare
   return packed;
 }
 
-/** The cells that the module gave as bare numbers, two or three for each. */
-export function unpack(path: Uint32Array, each: number): number[][] {
-  const all: number[][] = [];
-  if (each === 3) for (let at = 0; at < path.length; at += 3) all.push([path[at]!, path[at + 1]!, path[at + 2]!]);
-  else for (let at = 0; at < path.length; at += 2) all.push([path[at]!, path[at + 1]!]);
-  return all;
+/** The parts of an answer that grow with a route. */
+export type Lists = Pick<Route, "cells" | "bends" | "actions">;
+
+/** From two numbers for each cell of a flat map, the places of the bends among them, and each action's kind and amount. */
+export function unpackRoute(path: Uint32Array, places: Uint32Array, orders: Float64Array): Lists {
+  const cell = (at: number): Cell => [path[2 * at]!, path[2 * at + 1]!];
+  const lists: Lists = { cells: [], bends: [], actions: [] };
+  for (let at = 0; at < path.length / 2; at++) lists.cells.push(cell(at));
+  for (let at = 0; at < places.length; at++) lists.bends.push(cell(places[at]!));
+  for (let at = 0; at < orders.length; at += 2) lists.actions.push(action(orders[at]!, orders[at + 1]!));
+  return lists;
+}
+
+function action(kind: number, amount: number): Action {
+  if (kind < 2) return { action: kind === 0 ? "forward" : "backward", steps: amount | 0 };
+  return { action: kind === 2 ? "left" : "right", degrees: amount };
 }
 
 function masked(chosen: Uint8Array, { rows, cols }: Shape): Uint32Array {

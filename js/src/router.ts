@@ -1,6 +1,6 @@
 import type { Alternatives, Check, Corridor, Layout, Matrix, NoRoute, Route, RuleInfo } from "./answers.js";
 import { Ask, LISTENERS, OPTIONS } from "./ask.js";
-import { cells, isOnePosition, linkEnds, links, nets, numbers, PACKED, positions, type Shape } from "./cells.js";
+import { cells, isOnePosition, linkEnds, links, type Lists, nets, numbers, PACKED, positions, type Shape } from "./cells.js";
 import * as native from "./generated/native.js";
 import type { Rules } from "./generated/rules.js";
 import { adopt, type Grid, handleOf } from "./grid.js";
@@ -80,7 +80,7 @@ export class Router {
   /** The best route from any of the starts to any of the goals. Where there is none, `cost` is `null`. */
   route(start?: Positions, to?: Positions, options?: Given.RouteOptions): Route | NoRoute {
     const ask = this.#trip(start, to, options, OPTIONS.route);
-    return this.#withCells(ask, (router) => router.route(ask));
+    return this.#withLists(ask, (router) => router.route(ask));
   }
 
   /** The best route for each pair of a start and a goal. One bare position is paired with all of the other list. */
@@ -93,7 +93,7 @@ export class Router {
       throw new RangeError(`${from.length / PACKED} starts and ${to.length / PACKED} goals do not pair up`);
     }
     Object.assign(ask, { start: from, to });
-    return this.#withCells(ask, (router) => router.routes(ask));
+    return this.#withLists(ask, (router) => router.routes(ask));
   }
 
   /** What the cheapest route costs from each cell `to` the goals, or from a `start` to it; `Infinity` for none. */
@@ -132,7 +132,7 @@ export class Router {
   sample(start?: Position, to?: Position, k: number = 1, options?: Given.SampleOptions): Route[] {
     const [ask, draws] = [this.#trip(start, to, options, OPTIONS.sample), whole(k, "k")];
     ask.seed ??= BigInt(Math.floor(Math.random() * 2 ** 53));
-    return this.#withCells(ask, (router) => router.sample(ask, draws));
+    return this.#withLists(ask, (router) => router.sample(ask, draws));
   }
 
   /** The cells on any route that costs at most the best plus `within`. */
@@ -242,12 +242,12 @@ export class Router {
   }
 
   /** For an answer that is a route or a list of them. */
-  #withCells<T>(ask: Ask, question: (router: native.Router) => string): T {
-    const paths: number[][][] = (ask.paths = []);
+  #withLists<T>(ask: Ask, question: (router: native.Router) => string): T {
+    const lists: Lists[] = (ask.lists = []);
     const answer = JSON.parse(this.#put(ask, question));
     let at = 0;
     for (const route of Array.isArray(answer) ? answer : [answer]) {
-      if (route.cost !== null) route.cells = paths[at++];
+      if (route.cost !== null) Object.assign(route, lists[at++]);
     }
     return answer;
   }

@@ -86,6 +86,14 @@ test("load: a maze, and layers", () => {
   assert.equal(new Router(load("+--+--+\n|S |G |\n+  +  +\n|     |\n+--+--+")).route().cost, 3);
   const floors = load("S#", { layers: ["#G"], links: [[[0, 0, 0], [1, 0, 1], 7]] });
   assert.deepEqual([floors.layers, floors.goals, new Router(floors).route().cost], [2, [[1, 0, 1]], 7]);
+  const split = load("x.", { layers: ["Upstairs\n.x"], legend: { x: "end" } });
+  assert.deepEqual([split.starts, split.goals], [[[0, 0, 0]], [[1, 0, 1]]]);
+  assert.match(split.notes.join(), /layer 1: .*Upstairs/);
+});
+
+test("with weights, nodata names no heights", () => {
+  assert.deepEqual(new Grid({ weights: [[0, 1, 1]], elevation: [[5, 0, 5]], nodata: 0 }).blocked, Uint8Array.of(1, 0, 0));
+  assert.deepEqual(new Grid({ elevation: [[5, 0, 5]], nodata: 0 }).blocked, Uint8Array.of(0, 1, 0));
 });
 
 test("zones are painted in order", () => {

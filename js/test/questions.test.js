@@ -25,6 +25,17 @@ test("a route is the object that the command prints", () => {
   });
 });
 
+test("the lists that come as numbers are those that the JSON would hold", () => {
+  const router = on("...../.#.#./.....", { headings: 16, turnCost: 3, reverseCost: 1.5 });
+  const kinds = new Set();
+  for (const [start, goal] of [[[0, 0, "W"], [2, 4, "N"]], [[2, 0, "E"], [0, 4, "SSE"]], [[0, 2, "N"], [0, 2, "E"]]]) {
+    const { format, ...route } = router.route(start, goal);
+    assert.deepEqual([format, { ...route, overlap: 0 }], [1, router.alternatives(start, goal, { count: 1 }).routes[0]]);
+    for (const { action } of route.actions) kinds.add(action);
+  }
+  assert.equal(kinds.size, 4);
+});
+
 test("no route is an answer with a reason", () => {
   const router = on("..#.");
   const answers = [
@@ -68,6 +79,7 @@ test("fields, flows and nearest ends are in row order", () => {
   assert.deepEqual(router.field({ to: [1, 2], byHeading: true }).slice(12, 16), Float64Array.of(2, 12, 22, 12));
   assert.deepEqual(router.fields({ to: [[1, 2], [0, 0]] }), Float64Array.of(13, 12, none, 2, 1, 0, 0, 1, none, 1, 12, 13));
   assert.deepEqual(router.flow({ to: [1, 2] }), Int32Array.of(1, 0, 1, 1, -1, -1, 1, 1, 1, 2, 1, 2));
+  assert.throws(() => router.flow({}), /needs its goals/);
   assert.deepEqual(router.nearest({ to: [[1, 2], [0, 0]] }), Int32Array.of(1, 1, -1, 1, 0, 0));
 });
 

@@ -66,12 +66,11 @@ extern "C" {
     /// Where to leave notes, if anyone listens.
     #[wasm_bindgen(method, getter)]
     fn notes(this: &Ask) -> Option<js_sys::Array>;
-    /// Whether the cells of each route are to be handed over, and not to be in the JSON.
-    #[wasm_bindgen(method, getter = takesPaths)]
-    pub fn takes_paths(this: &Ask) -> bool;
-    /// Hands over so many numbers for each cell.
-    #[wasm_bindgen(method, js_name = addPath)]
-    pub fn add_path(this: &Ask, numbers: &[u32], each: usize);
+    /// Whether the cells, bends and actions of each route may be handed over, and not be in the JSON.
+    #[wasm_bindgen(method, getter = takesLists)]
+    pub fn takes_lists(this: &Ask) -> bool;
+    #[wasm_bindgen(method, js_name = addLists)]
+    pub fn add_lists(this: &Ask, cells: &[u32], bends: &[u32], actions: &[f64]);
     /// Tells of progress, and says whether to go on.
     #[wasm_bindgen(method)]
     fn report(this: &Ask, done: f64, total: Option<f64>) -> bool;

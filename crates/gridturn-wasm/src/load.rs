@@ -64,7 +64,12 @@ impl Reading {
 
 /// The map in a file, with each of `layers` above it.
 #[wasm_bindgen]
-pub fn load(file: &Uint8Array, name: &str, layers: Vec<Uint8Array>, reading: &Reading) -> Result<Grid> {
+pub fn load(
+    file: &Uint8Array,
+    name: &str,
+    layers: Vec<Uint8Array>,
+    reading: &Reading,
+) -> Result<Grid> {
     let layers = layers.iter().map(bytes).collect::<Result<Vec<_>>>()?;
     Ok(Grid(gridturn_io::read_layers(&bytes(file)?, name, &layers, &reading.options()?)?))
 }

@@ -1,11 +1,11 @@
 //! What every question shares: the ends before it, and the answer or the refusal after it.
 
-use gridturn::{Error, Heading, Position, Reason, Route, Site};
+use gridturn::{Action, Error, Heading, Position, Reason, Route};
 use gridturn_io::{Adviser, Answer, Coordinates, Map, SaveOptions};
 
 use crate::ask::{Ask, Trip};
 use crate::failure::{Failure, Result, spelled};
-use crate::packed::{afford, reserved, written};
+use crate::packed::{afford, collected, written};
 
 pub struct Scene<'a> {
     pub router: &'a gridturn::Router,
@@ -119,18 +119,32 @@ impl Scene<'_> {
         })
     }
 
-    /// Gives the cells of a route as bare numbers. To write and parse them can take longer than the search.
+    /// Whether the lists of a route go as bare numbers. To write and parse them can take longer than the search.
+    fn hands_over(&self) -> bool {
+        let grid = self.router.grid();
+        self.ask.takes_lists() && grid.layers() == 1 && grid.links().next().is_none()
+    }
+
+    /// See `unpackRoute` in `js/src/cells.ts`.
     pub fn hand_over(&self, route: &Route) -> Result<()> {
-        let skipped = usize::from(self.map.grid().layers() == 1);
-        let mut numbers = reserved(route.sites().len() * (3 - skipped))?;
-        for Site { layer, row, col } in route.sites() {
-            numbers.extend([layer, row, col].into_iter().skip(skipped).map(|part| part as u32));
+        if !self.hands_over() {
+            return Ok(());
         }
-        self.ask.add_path(&numbers, 3 - skipped);
+        let cells = collected(route.cells().iter().map(|cell| [cell.row as u32, cell.col as u32]))?;
+        afford::<[Action; 3]>(route.turns())?;
+        let bends: Vec<u32> = route.bend_places().map(|at| at as u32).collect();
+        let actions = route.actions().into_iter().map(|action| match action {
+            Action::Forward(steps) => [0.0, steps as f64],
+            Action::Backward(steps) => [1.0, steps as f64],
+            Action::Left(degrees) => [2.0, degrees],
+            Action::Right(degrees) => [3.0, degrees],
+            _ => unreachable!("the other actions need layers or links"),
+        });
+        self.ask.add_lists(cells.as_flattened(), &bends, collected(actions)?.as_flattened());
         Ok(())
     }
 
     fn options(&self) -> SaveOptions {
-        SaveOptions::new().poses(self.ask.poses()).without_cells(self.ask.takes_paths())
+        SaveOptions::new().poses(self.ask.poses()).without_lists(self.hands_over())
     }
 }

@@ -156,8 +156,8 @@ fn with_ends(map: Map, ends: &[Site]) -> Result<Map> {
                 grid.start_sites().chain([start]).collect(),
                 grid.goal_sites().chain([goal]).collect(),
             );
-            starts.sort();
-            goals.sort();
+            starts.sort_unstable();
+            goals.sort_unstable();
             grid.with_marked_sites(starts, goals)
         }),
         _ => Err(Error::input(format!(

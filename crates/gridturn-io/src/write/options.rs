@@ -17,7 +17,7 @@ pub struct SaveOptions {
     pub(super) lonlat: bool,
     pub(super) bends: bool,
     pub(super) poses: bool,
-    pub(super) without_cells: bool,
+    pub(super) without_lists: bool,
     pub(super) contours: Vec<f64>,
     pub(super) inputs: Vec<PathBuf>,
     pub(super) watch: Watch,
@@ -45,10 +45,10 @@ impl SaveOptions {
         SaveOptions { poses, ..self }
     }
 
-    /// Leaves the `cells` of each route empty in JSON. JavaScript takes them faster as bare numbers.
+    /// Leaves the `cells`, `bends` and `actions` of each route empty in JSON. JavaScript takes them faster as bare numbers.
     #[doc(hidden)]
-    pub fn without_cells(self, without_cells: bool) -> SaveOptions {
-        SaveOptions { without_cells, ..self }
+    pub fn without_lists(self, without_lists: bool) -> SaveOptions {
+        SaveOptions { without_lists, ..self }
     }
 
     /// Lets a field or a corridor be saved as GeoJSON: the cells within each of these costs, as

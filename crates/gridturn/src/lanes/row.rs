@@ -101,7 +101,7 @@ macro_rules! vector_row {
 vector_row!(i32x8, i32, f32x8, transposed_32);
 vector_row!(i64x8, i64, f64x8, transposed_64);
 
-/// A row of 128-bit costs, for which no CPU has vectors.
+/// A row of 128-bit costs, for which no CPU has vectors. Inlined, its operations would be much code for a rare case.
 #[derive(Clone, Copy)]
 pub(crate) struct Unpacked([i128; 8]);
 
@@ -144,22 +144,27 @@ impl<S: Simd> Row<S, i128> for Unpacked {
         self.zip(other, i128::min)
     }
 
+    #[inline(never)]
     fn greater(self, other: Self) -> Self {
         self.zip(other, i128::max)
     }
 
+    #[inline(never)]
     fn if_below(self, other: Self, yes: Self, no: Self) -> Self {
         Unpacked(std::array::from_fn(|i| if self.0[i] < other.0[i] { yes.0[i] } else { no.0[i] }))
     }
 
+    #[inline(never)]
     fn any_below(self, other: Self) -> bool {
         (0..8).any(|i| self.0[i] < other.0[i])
     }
 
+    #[inline(never)]
     fn least(self) -> i128 {
         self.0.into_iter().fold(i128::MAX, i128::min)
     }
 
+    #[inline(never)]
     fn window<const BY: usize>(self, next: Self) -> Self {
         Unpacked(std::array::from_fn(
             |i| if i + BY < 8 { self.0[i + BY] } else { next.0[i + BY - 8] },

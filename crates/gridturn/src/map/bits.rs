@@ -106,7 +106,7 @@ impl Bits {
         self.words.iter().all(|&word| word == 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, cell: Cell) -> bool {
         cell.row < self.rows
             && cell.col < self.cols

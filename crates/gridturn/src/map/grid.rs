@@ -117,7 +117,7 @@ impl Grid {
         })?;
         self.heading_weights.retain(|other| other.heading != heading);
         self.heading_weights.push(HeadingWeights { heading, allowed, factors });
-        self.heading_weights.sort_by_key(|weights| weights.heading);
+        self.heading_weights.sort_unstable_by_key(|weights| weights.heading);
         Ok(self)
     }
 
@@ -152,7 +152,7 @@ impl Grid {
         let earlier = known.map(|at| self.flows.remove(at).1);
         let cells = self.marked("one-way mask", mask, earlier)?;
         self.flows.extend(cells.map(|cells| (flow, cells)));
-        self.flows.sort_by_key(|(flow, _)| *flow);
+        self.flows.sort_unstable_by_key(|(flow, _)| *flow);
         Ok(self)
     }
 

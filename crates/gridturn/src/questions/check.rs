@@ -128,7 +128,7 @@ impl Router {
             )?;
             headings.push(None);
         }
-        headings.sort();
+        headings.sort_unstable();
         headings.dedup();
         Ok(headings)
     }

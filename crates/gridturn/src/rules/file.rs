@@ -42,7 +42,7 @@ impl Rules {
             Error::input(error.message()).at_line(line(error.span().map_or(0, |span| span.start)))
         })?;
         let mut entries: Vec<_> = table.get_ref().iter().collect();
-        entries.sort_by_key(|(key, _)| key.span().start);
+        entries.sort_unstable_by_key(|(key, _)| key.span().start);
         for (key, value) in entries {
             let rule = match key.get_ref().as_ref() {
                 "start" => "from",
@@ -90,7 +90,7 @@ fn flatten(value: &DeValue<'_>) -> String {
         DeValue::Array(items) => joined(items.iter().map(|item| flatten(item.get_ref()))),
         DeValue::Table(table) => {
             let mut entries: Vec<_> = table.iter().collect();
-            entries.sort_by_key(|(key, _)| key.span().start);
+            entries.sort_unstable_by_key(|(key, _)| key.span().start);
             joined(
                 entries
                     .iter()

@@ -292,7 +292,7 @@ impl Form<Vec<Heading>> for Headings {
     }
 
     fn checked(mut list: Vec<Heading>) -> Result<Vec<Heading>> {
-        list.sort();
+        list.sort_unstable();
         list.dedup();
         if list.is_empty() {
             Err(Error::input("a route needs at least one heading"))
@@ -353,7 +353,7 @@ impl Value for TurnCost {
         for (angle, price) in &mut brackets {
             (*angle, *price) = (amount(*angle)?, amount(*price)?);
         }
-        brackets.sort_by(|a, b| a.0.total_cmp(&b.0));
+        brackets.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         match brackets.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             Some(pair) => Err(Error::input(format!("the angle {} has two prices", pair[0].0))),
             None if brackets.is_empty() => Err(Error::input("brackets need at least one angle")),

@@ -47,7 +47,7 @@ pub fn write_json_with(
         is_layered: map.grid().layers() > 1,
         map: Some(map),
         has_poses: options.poses,
-        without_cells: options.without_cells,
+        without_lists: options.without_lists,
     };
     write(&mut out, answer, form)
 }
@@ -163,7 +163,7 @@ struct Form<'a> {
     is_layered: bool,
     map: Option<&'a Map>,
     has_poses: bool,
-    without_cells: bool,
+    without_lists: bool,
 }
 
 impl<'a> Form<'a> {
@@ -219,11 +219,16 @@ impl<'a> Form<'a> {
             from: self.place(route.start_position()),
             to: self.place(route.goal_position()),
             via: self.cells(route.via_sites()),
-            cells: self.cells(route.sites().take(if self.without_cells { 0 } else { usize::MAX })),
-            bends: List::of(bends),
-            actions: List::of(move || route.actions().into_iter().map(move |it| self.order(it))),
+            cells: self.listed(move || route.sites().map(move |site| self.place(site))),
+            bends: self.listed(bends),
+            actions: self.listed(move || route.actions().into_iter().map(move |it| self.order(it))),
             poses: self.poses(route),
         }))
+    }
+
+    /// One of the lists that grow with a route.
+    fn listed<T: 'a, I: Iterator<Item = T> + 'a>(self, items: impl Fn() -> I + 'a) -> List<'a, T> {
+        if self.without_lists { List::of(std::iter::empty) } else { List::of(items) }
     }
 
     fn poses(self, route: &'a Route) -> Option<List<'a, Pose>> {

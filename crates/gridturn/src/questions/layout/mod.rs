@@ -91,7 +91,7 @@ impl Router {
         for (party, setback) in negotiation.setbacks()? {
             lease.push(&mut setbacks, (places[party], setback))?;
         }
-        setbacks.sort_by_key(|&(index, _)| index);
+        setbacks.sort_unstable_by_key(|&(index, _)| index);
 
         let shape = self.model.shape();
         let name = |index: usize| query.nets[index].name().to_owned();
