@@ -133,6 +133,12 @@ fn names_are_kept_as_they_are_spelled() {
 }
 
 #[test]
+fn a_name_is_the_same_however_its_accents_are_stored() {
+    let table = "net,row,col\nr\u{e9}seau,0,0\nre\u{301}seau,0,1";
+    assert_eq!(shown(read(table)), "r\u{e9}seau=0,0 0,1");
+}
+
+#[test]
 fn names_in_an_old_code_page_are_refused_and_not_merged() {
     let table = "net,row,col\nВода,0,0\nВода,0,1\nСвет,1,0\nСвет,1,1";
     let (bytes, map) =

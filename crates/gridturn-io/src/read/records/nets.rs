@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use gridturn::{Net, Position};
+use unicode_normalization::UnicodeNormalization;
 
 use super::csv::{Columns, has_header};
 use super::geojson::is_geojson;
@@ -125,7 +126,7 @@ struct Reader<'a> {
     budget: &'a Budget,
     notes: Notes<'a>,
     drafts: Vec<Draft>,
-    /// Of each name among the drafts.
+    /// Of each name among the drafts, by its composed form: macOS writes é as two characters, and Windows as one.
     places: HashMap<String, usize>,
 }
 
@@ -189,7 +190,7 @@ impl Reader<'_> {
         for record in records {
             let add = |fields: Vec<String>| {
                 columns.require(&fields, positions)?;
-                let known = self.places.get(&fields[0]).copied();
+                let known = self.places.get(&String::from_iter(fields[0].nfc())).copied();
                 if known.is_some_and(|net| net != last) && !std::mem::replace(&mut is_noted, true) {
                     let name = quoted(&fields[0]);
                     let note = format!("{name} comes again; all the lines of a name are one net");
@@ -265,7 +266,7 @@ impl Reader<'_> {
         let name = if name.is_empty() { place.to_string() } else { name.into() };
         // The name is held here and in two tables, which may be half empty.
         self.budget.take(3 * name.len() as u64 + 256, || true)?;
-        if let Some(earlier) = self.places.insert(name.clone(), place) {
+        if let Some(earlier) = self.places.insert(name.nfc().collect(), place) {
             let (name, line) = (quoted(&name), self.drafts[earlier].line);
             return Err(Error::input(format!("{name} already names the net on line {line}")));
         }
