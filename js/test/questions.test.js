@@ -34,6 +34,8 @@ test("the lists that come as numbers are those that the JSON would hold", () => 
     for (const { action } of route.actions) kinds.add(action);
   }
   assert.equal(kinds.size, 4);
+  assert.equal(on("..", { headings: 6 }).route([0, 0, "U"]).actions[0].action, "pitch");
+  assert.equal(new Router(load(".#.", { links: [[[0, 0], [0, 2], 1]] })).route().actions[0].action, "link");
 });
 
 test("no route is an answer with a reason", () => {

@@ -122,7 +122,8 @@ impl Scene<'_> {
     /// Whether the lists of a route go as bare numbers. To write and parse them can take longer than the search.
     fn hands_over(&self) -> bool {
         let grid = self.router.grid();
-        self.ask.takes_lists() && grid.layers() == 1 && grid.links().next().is_none()
+        let is_level = self.router.rules().headings().iter().all(|way| Heading::ALL.contains(way));
+        self.ask.takes_lists() && is_level && grid.layers() == 1 && grid.links().next().is_none()
     }
 
     /// See `unpackRoute` in `js/src/cells.ts`.
@@ -138,7 +139,7 @@ impl Scene<'_> {
             Action::Backward(steps) => [1.0, steps as f64],
             Action::Left(degrees) => [2.0, degrees],
             Action::Right(degrees) => [3.0, degrees],
-            _ => unreachable!("the other actions need layers or links"),
+            _ => unreachable!("the other actions need links, or the headings U and D"),
         });
         self.ask.add_lists(cells.as_flattened(), &bends, collected(actions)?.as_flattened());
         Ok(())

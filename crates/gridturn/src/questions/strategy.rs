@@ -36,7 +36,7 @@ pub(super) fn before_looking(start: Cell, goal: Cell) -> u64 {
 /// A search under heavy rules is surveyed once it has had so many visits for each leg.
 const BEFORE_SURVEY: u64 = 128;
 
-/// A route through so many waypoints is searched a leg at a time. That takes no survey and no look from the goals.
+/// A route through so many waypoints is searched a leg at a time. That takes no survey.
 const LONG_TOUR: usize = 16;
 
 /// A batch is never prepared for with more memory than this, nor with more than a quarter of the budget.
@@ -99,18 +99,23 @@ impl Router {
         task.via.len() >= LONG_TOUR && task.algorithm.sweeps() && !self.rules().rounds_bends()
     }
 
-    /// Finishes the search of one leg, unless that takes far longer than it did to come to the waypoint.
+    /// Finishes the search of one leg, unless it floods the map where a search of all the legs at once would not.
     ///
-    /// Some state there is then very dear or out of reach, and only the cost of the whole route can rule it out.
+    /// That one stops at the cost of the whole route, so it need not wait for a state that is very dear at a
+    /// waypoint. It also has a look from the goals, which is worth the `earlier` legs' visits over again.
     pub(super) fn finish_leg<T: Lane>(
         search: &mut Search<T>,
         task: &Task<'_>,
+        earlier: u64,
         meter: &mut Meter<'_>,
     ) -> Attempt<bool> {
-        let mut visits = ROUND;
+        let span = before_looking(task.sources[0].cell, task.targets[0].cell);
+        let mut visits = if task.via.is_empty() { earlier } else { span };
         while !search.advance(task, visits, meter)? {
-            if search.arrivals(task).next().is_some() {
-                return search.advance(task, 64 * visits, meter);
+            if task.via.is_empty() || search.arrivals(task).next().is_some() {
+                // The routes that tie may fill all the box between the two ends.
+                let tied = span.saturating_mul(span) / 16;
+                return search.advance(task, 4 * visits + tied, meter);
             }
             visits *= 2;
         }

@@ -1,4 +1,4 @@
-//! Long tours, searched a leg at a time, so that the memory and the sums stay those of one leg.
+//! Long tours, searched a leg at a time, so that the memory stays that of one leg, and mostly the sums do too.
 //!
 //! A leg ends with the final cost of every state at its waypoint, and the next goes on from those. Which of them the
 //! best route passes is known only later, so the way into each is kept for as long as a later one goes on from it.
@@ -35,7 +35,7 @@ impl Router {
         meter: &mut Meter<'_>,
     ) -> Attempt<Option<Traced>> {
         let (mut lease, mut legs) = (self.lease(), Vec::<Vec<Way>>::new());
-        let (mut handed, mut limit) = (Vec::new(), whole.limit);
+        let (mut handed, mut limit, before) = (Vec::new(), whole.limit, meter.done);
         let stops = lease.collect(whole.via.iter().copied().map(Pose::from))?;
         loop {
             let leg = legs.len();
@@ -47,7 +47,7 @@ impl Router {
             }
             let mut search =
                 self.begin_steered::<T>((plan, &task), journey.landmarks.as_ref(), meter)?;
-            if !Router::finish_leg(&mut search, &task, meter)? {
+            if !Router::finish_leg(&mut search, &task, meter.done - before, meter)? {
                 return Ok(None);
             }
             let stats = search.stats(task.algorithm, meter.done).in_unit("tile visits, leg by leg");
@@ -86,13 +86,23 @@ impl Router {
                 costs.iter_mut().filter(|cost| **cost < Ticks::MAX).for_each(|cost| *cost -= least);
                 limit -= least;
             }
-            if let Some(earlier) = legs.last_mut() {
-                earlier.retain(|earlier| ways.iter().any(|way| way.first == earlier.last));
-                earlier.shrink_to_fit();
-            }
+            drop_dead_ends(&mut legs, &ways);
             lease.take::<Way>(2)?;
             lease.push(&mut legs, ways)?;
             handed = costs;
         }
+    }
+}
+
+/// Drops the ways over some legs that lead to none of those over the next.
+fn drop_dead_ends<'a>(legs: &'a mut [Vec<Way>], mut next: &'a [Way]) {
+    for ways in legs.iter_mut().rev() {
+        let count = ways.len();
+        ways.retain(|way| next.iter().any(|onward| onward.first == way.last));
+        if ways.len() == count {
+            break;
+        }
+        ways.shrink_to_fit();
+        next = ways;
     }
 }

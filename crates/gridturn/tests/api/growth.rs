@@ -67,6 +67,21 @@ fn a_waypoint_that_can_be_entered_one_way_only_floods_nothing() {
 }
 
 #[test]
+fn a_long_tour_floods_nothing_for_a_dear_side_of_a_waypoint_or_a_hard_goal() {
+    let stops = || (0..16).map(|at| (20, 14 + 4 * at));
+    let tour = Query::new().from((5, 5)).via_all(stops()).to((40, 90));
+    let mut beside = open(700, 700, "max-turn=90");
+    beside.set_weight(stops().map(|(row, col)| (row, col - 1)), 5000.0).unwrap();
+    let (mut dear, mut walled) = (open(700, 700, "turn-cost=1"), open(700, 700, "turn-cost=1"));
+    dear.set_weight([(40, 90)], 5000.0).unwrap();
+    walled.block([(39, 90), (41, 90), (40, 89), (40, 91)]).unwrap();
+    for (at, router) in [beside, dear, walled].iter().enumerate() {
+        let (visits, whole) = (work(router, &tour), field_work(router));
+        assert!(2 * visits < whole, "case {at} takes {visits} visits, and a field {whole}");
+    }
+}
+
+#[test]
 fn many_near_waypoints_take_memory_for_the_area_searched() {
     let router = open(4000, 4000, "turn-cost=1").with_max_memory(150_000_000);
     let stops = (0..10_000).map(|at| (2000 + at % 7 * 2, 2000 + at % 5 * 3));
