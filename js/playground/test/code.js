@@ -77,7 +77,7 @@ visit("saved JSON is the command's", "", async (user) => {
   await user.choose("Count");
   await user.draw("Wall", [2, 4], [4, 4]);
   await assertSame("no route");
-  await user.set("modulus", "7");
+  await user.page.getByLabel("Preset").selectOption("pedestrian");
   await assertSame("no route, by a modulus");
 });
 
