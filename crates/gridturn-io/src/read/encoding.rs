@@ -38,16 +38,19 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
 /// Like [`text`], without what editors, web pages and chat programs add to plain text.
 /// Every line keeps its number, and ends in LF or CRLF.
 pub(super) fn plain_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
-    plain_text_keeping(&[], bytes, budget)
+    plain_text_keeping(&[], text(bytes, budget)?, budget)
 }
 
-/// The same for a text with names in it. The joiners are part of Persian words and of emoji.
-pub(super) fn named_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
-    plain_text_keeping(&['\u{200c}', '\u{200d}', '’'], bytes, budget)
+/// The same for a decoded [`text`] with names in it. The joiners are part of Persian words and of emoji.
+pub(super) fn named_text<'a>(text: Cow<'a, str>, budget: &Budget) -> Result<Cow<'a, str>> {
+    plain_text_keeping(&['\u{200c}', '\u{200d}', '’'], text, budget)
 }
 
-fn plain_text_keeping<'a>(kept: &[char], bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
-    let text = text(bytes, budget)?;
+fn plain_text_keeping<'a>(
+    kept: &[char],
+    text: Cow<'a, str>,
+    budget: &Budget,
+) -> Result<Cow<'a, str>> {
     let body = without_fence(text.trim_end_matches('\u{1a}'));
     let lone_return = |at: usize| body.as_bytes().get(at + 1) != Some(&b'\n');
     if body.len() == text.len()

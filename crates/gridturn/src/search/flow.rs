@@ -122,7 +122,7 @@ impl<T: Lane> Search<T> {
                 }
             }
         }
-        // Goals and the ends of links have loose states, which the rings know nothing of.
+        // The ends of links, and some goals, have loose states, which the rings know nothing of.
         for (slot, place) in
             (1..).zip(self.store.places()).filter(|&(slot, _)| self.store.tiles[slot].has_loose())
         {

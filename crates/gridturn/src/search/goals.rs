@@ -64,7 +64,7 @@ impl<T: Lane> Goals<T> {
             .enumerate()
             .map(|(at, pose)| (Place::of(legs, pose.cell), at as u32));
         self.lease.refill(&mut self.targets, places)?;
-        // As one number they are sorted three times as fast.
+        // One number is quicker to compare than its parts.
         self.targets.sort_unstable_by_key(|&(Place { row, col, .. }, at)| {
             u128::from(row) << 64 | u128::from(col) << 32 | u128::from(at)
         });

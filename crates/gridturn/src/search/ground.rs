@@ -470,7 +470,7 @@ fn add_tolls<S: Simd, T: Lane>(
     let unit = T::clamped(overlay.ticks(pricing, 1));
     let most = (T::INF.ticks() / overlay.ticks(pricing, 1)).min(Overlay::MOST.into()) as u32;
     simd.vectorize(
-        // Behind references, these two would keep the loop from vectorising.
+        // Behind references, `unit` and `most` would keep the loop from vectorising.
         #[inline(always)]
         move || {
             for (motion, plane) in (first..).zip(planes) {

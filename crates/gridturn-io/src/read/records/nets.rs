@@ -103,7 +103,7 @@ fn named_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
     let text = encoding::text(bytes, budget)?;
     match queries::is_json(&text) && queries::json_values(&text).all(|value| value.is_ok()) {
         true => Ok(text),
-        false => encoding::named_text(bytes, budget),
+        false => encoding::named_text(text, budget),
     }
 }
 
